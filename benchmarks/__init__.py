@@ -1,0 +1,1 @@
+"""Measurements of the product, each a command that rewrites its tables in docs/."""
