@@ -1,0 +1,1 @@
+"""Replay test conversations through a Rasa model, score its parses, and report on them."""
