@@ -1,0 +1,1 @@
+"""Convert IOB corpora to Rasa training data, without importing Rasa."""
