@@ -1,0 +1,34 @@
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/.installed
+
+export RASA_TELEMETRY_ENABLED := false
+export SQLALCHEMY_SILENCE_UBER_WARNING := 1
+export TF_CPP_MIN_LOG_LEVEL := 2
+
+PORT ?= 5005
+
+.PHONY: chat test lint install lock
+
+# Train the example bot and talk to it.
+chat: $(INSTALLED)
+	cd example_bot && "$(BIN)/rasa" train --fixed-model-name example
+	cd example_bot && "$(BIN)/rasa" shell --model models/example.tar.gz --interface 127.0.0.1 --port $(PORT)
+
+test: lint
+	"$(BIN)/pytest"
+
+lint: $(INSTALLED)
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock scripts/install
+	scripts/install
+	touch $@
+
+# Pin what pyproject.toml asks for. Versions that are already pinned stay.
+lock: | $(INSTALLED)
+	"$(BIN)/uv" pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.10 \
+		--no-annotate --custom-compile-command "make lock" --quiet --output-file requirements.lock
