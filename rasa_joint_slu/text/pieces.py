@@ -1,0 +1,64 @@
+"""Splits text into words, numbers and marks, with offsets into the text as typed."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+# These scripts put no space between words or, like Korean, none before a particle.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[\p{{L}}--{_UNSPACED}]"
+_PIECE = regex.compile(
+    rf"""
+      {_LETTER} (?: {_LETTER} | \p{{M}} | [\u00ad\u200c\u200d]+ (?={_LETTER}) )*
+    | \d+ (?: [.,:] \d+ )* \p{{M}}*
+    | (?! [\s\p{{Cc}}\p{{Cf}}] ) \X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2010\u2013\u2014", '\'\'"""---')
+# The accents of Latin, Greek and Cyrillic, and Turkish's dotless i, which capitals hide.
+_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | {0x131: "i"}
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    word: str
+    """The piece in one spelling, whatever its case and Unicode form."""
+
+
+def split(text: str) -> list[Piece]:
+    return [Piece(*match.span(), _spelling(match[0])) for match in _PIECE.finditer(text)]
+
+
+@lru_cache(maxsize=2**14)
+def _spelling(typed: str) -> str:
+    word = unicodedata.normalize("NFKC", typed).casefold().translate(_TYPOGRAPHY)
+    return _INVISIBLE.sub("", word) or word
+
+
+@lru_cache(maxsize=2**14)
+def unaccented(word: str) -> str:
+    bare = unicodedata.normalize("NFD", word).translate(_ACCENTS)
+    return unicodedata.normalize("NFC", bare) or word
+
+
+@lru_cache(maxsize=2**14)
+def is_unspaced(word: str) -> bool:
+    return bool(regex.match(_UNSPACED, word))
+
+
+def key(pieces: Sequence[Piece]) -> str:
+    """What two ways to type one value have in common."""
+    return " ".join(unaccented(piece.word) for piece in pieces)
+
+
+def covering(pieces: Sequence[Piece], start: int, end: int) -> range:
+    """The pieces that overlap the characters from `start` to `end`."""
+    first = bisect_right(pieces, start, key=lambda piece: piece.end)
+    return range(first, bisect_left(pieces, end, key=lambda piece: piece.start))
