@@ -1,0 +1,44 @@
+"""Keeps a frame's domain and its intent in agreement."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from rasa_joint_slu.frames import IntentDomains, Ranking, normalised, ranked
+
+
+def domains_of(intents: Ranking, domains: IntentDomains, carried: Mapping[str, float]) -> Ranking:
+    """The domains' ranking, led by the best intent's. Shared intents vote for the `carried` ones.
+
+    It is empty where a shared intent wins and the conversation has no domain yet.
+    """
+    best = next(iter(intents), "")
+    leader = domains.get(best) or max(carried, key=carried.__getitem__, default=None)
+    if leader is None:
+        return {}
+    scores: dict[str, float] = defaultdict(float, {leader: 0.0})
+    shared = 0.0
+    for intent, confidence in intents.items():
+        if domain := domains.get(intent):
+            scores[domain] += confidence
+        else:
+            shared += confidence
+    for domain, share in carried.items():
+        scores[domain] += shared * share
+    scores[leader] = max(*scores.values(), 1e-9)
+    return normalised(scores)
+
+
+def reweighed(intents: Ranking, domains: IntentDomains, belief: Ranking, ceiling: float) -> Ranking:
+    """Weigh each intent by the belief in its domain. A shared intent fits the likeliest domain.
+
+    The confidence that losers give up goes to the others, but lifts none above `ceiling`.
+    """
+    likeliest = max(belief.values())
+    scores = {
+        intent: confidence * belief.get(domains.get(intent) or "", likeliest)
+        for intent, confidence in intents.items()
+    }
+    if not any(scores.values()):
+        return intents
+    scale = min(sum(intents.values()) / sum(scores.values()), ceiling / max(scores.values()))
+    return ranked({intent: min(score * scale, 1.0) for intent, score in scores.items()})

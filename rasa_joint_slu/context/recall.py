@@ -1,0 +1,75 @@
+"""Rebuilds a message's context from what earlier turns left on record.
+
+The record is lossy. Rankings are cut, buttons and corrections leave an intent without a domain,
+and an older model may have used other labels.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from rasa_joint_slu.frames import Context, IntentDomains, Ranking, normalised
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A user's turn. Without intents and domains, it was not understood."""
+
+    intents: Ranking = field(default_factory=dict)
+    domains: Ranking = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ActiveForm:
+    name: str
+    slot: str | None
+    trigger: Heard
+
+
+class Recall:
+    def __init__(self, intent_domains: IntentDomains, form_domains: Mapping[str, str]) -> None:
+        self.intent_domains, self._form_domains = intent_domains, form_domains
+        self._domains = {domain for domain in intent_domains.values() if domain}
+        self.has_domains = bool(self._domains)
+
+    def context(self, past: Iterable[Heard | str], form: ActiveForm | None) -> Context:
+        """`past` has the user's turns and the names of the bot's actions, the latest first."""
+        action: str | None = None
+        intents: Ranking | None = None
+        domains: Ranking | None = None
+        for step in past:
+            if isinstance(step, str):
+                if intents is None:
+                    action = action or step
+                elif step in self._form_domains:
+                    domains = {self._form_domains[step]: 1.0}
+            elif step.intents or step.domains:
+                if intents is None:
+                    intents = self._known(step.intents, self.intent_domains)
+                domains = self._domains_of(step)
+            elif intents is None:
+                action = None  # The conversation goes on from before the misunderstanding.
+            if domains is not None:
+                break
+        if form is None:
+            return Context(intents or {}, domains or {}, action)
+        own = self._form_domains.get(form.name)
+        domains = {own: 1.0} if own else self._domains_of(form.trigger) or domains
+        slot = form.slot if action == form.name else None
+        return Context(intents or {}, domains or {}, action, slot)
+
+    def _domains_of(self, turn: Heard) -> Ranking | None:
+        """None where only an earlier turn can say."""
+        intent = next(iter(turn.intents), "")
+        own = self.intent_domains.get(intent)
+        if own and own != next(iter(turn.domains), None):
+            return {own: 1.0}
+        if turn.domains:
+            return self._known(turn.domains, self._domains)
+        return None if self._domains else {}
+
+    @staticmethod
+    def _known(ranking: Ranking, labels: Mapping[str, object] | set[str]) -> Ranking:
+        """Nothing, if the best label is another model's: the runners-up would mislead."""
+        if next(iter(ranking), None) not in labels:
+            return {}
+        return normalised({name: share for name, share in ranking.items() if name in labels})
