@@ -1,0 +1,48 @@
+"""The domain paper's CNN, with the Jordan connections of its figure 2."""
+
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+from rasa_joint_slu.networks import layers
+from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
+from rasa_joint_slu.networks.parameters import Parameter, Tensors
+from rasa_joint_slu.settings import Settings
+
+
+class JordanNetwork:
+    """Scores one turn. The recurrence is closed by whoever hands it the last turn's output."""
+
+    def __init__(self, settings: Settings, inputs: Inputs, domains: Sequence[str]) -> None:
+        self._smoothing = settings.smoothing
+        self.parameters = {
+            **layers.embedding_parameters(inputs, settings.width, 0.05),
+            **dense_parameters("window", 3 * settings.width, settings.hidden),
+            **dense_parameters("output", settings.hidden, domains),
+        }
+        if inputs.contexts:
+            self.parameters["context_window"] = Parameter((inputs.contexts, settings.hidden))
+            self.parameters["context_output"] = Parameter((inputs.contexts, domains), 0)
+        if inputs.sentence_vectors:
+            self.parameters["sentence_output"] = Parameter((inputs.sentence_vectors, domains), 0)
+
+    def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
+        # Joining the context to a vector and transforming both is the sum of two transforms.
+        # So the context's share of T, the same in every window, is computed once.
+        pieces = layers.embed(weights, batch)
+        before, after = layers.neighbours(pieces)
+        windows = dense(weights, "window", tf.concat([before, pieces, after], axis=2))
+        if "context_window" in weights:
+            windows += batch["context"] @ weights["context_window"]
+        pooled = tf.nn.relu(layers.max_pool(windows, layers.mask_of(batch["lengths"])))
+        scores = dense(weights, "output", drop(pooled, dropout))
+        if "context_output" in weights:
+            scores += batch["context"] @ weights["context_output"]
+        if "sentence_output" in weights:
+            scores += drop(batch["sentence_vectors"], dropout) @ weights["sentence_output"]
+        return {"label": scores, "hidden": pooled}
+
+    def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
+        return tf.reduce_mean(
+            layers.cross_entropy(batch["label"], scores["label"], self._smoothing)
+        )

@@ -1,0 +1,93 @@
+"""The layers that both networks are made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import tensorflow as tf
+
+from rasa_joint_slu.networks.parameters import Axis, Parameter, Tensors
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a batch can hold."""
+
+    features: Sequence[str]
+    contexts: Sequence[str] = ()
+    token_vectors: int = 0
+    sentence_vectors: int = 0
+
+
+def embedding_parameters(inputs: Inputs, width: int, spread: float) -> dict[str, Parameter]:
+    parameters = {"table": Parameter((inputs.features, width), spread)}
+    if inputs.token_vectors:
+        parameters["token_vectors"] = Parameter((inputs.token_vectors, width))
+    return parameters
+
+
+def embed(weights: Tensors, batch: Tensors) -> tf.Tensor:
+    """Sum the vectors of each piece's features. Padding has none."""
+    steps, size = tf.reduce_max(batch["lengths"]), tf.size(batch["lengths"])
+    # Each row is gathered once, so that the optimiser can update just those rows.
+    ids, columns = tf.unique(batch["ids"], tf.int64)
+    bags = tf.SparseTensor(
+        tf.stack([batch["positions"], columns], axis=1),
+        batch["strengths"],
+        tf.cast([steps * size, tf.size(ids)], tf.int64),
+    )
+    summed = tf.sparse.sparse_dense_matmul(bags, tf.gather(weights["table"], ids))
+    pieces = tf.reshape(summed, [steps, size, weights["table"].shape[1]])
+    if "token_vectors" in weights:
+        pieces += project(batch["token_vectors"], weights["token_vectors"])
+    return pieces
+
+
+def project(values: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    """(pieces, batch, n) times (n, m), as one matrix product."""
+    shape = tf.shape(values)
+    flat = tf.reshape(values, [-1, kernel.shape[0]]) @ kernel
+    return tf.reshape(flat, [shape[0], shape[1], kernel.shape[1]])
+
+
+def dense_parameters(
+    name: str, size: Axis, outputs: Axis, spread: float | None = None
+) -> dict[str, Parameter]:
+    return {name: Parameter((size, outputs), spread), f"{name}_bias": Parameter((outputs,), 0)}
+
+
+def dense(weights: Tensors, name: str, values: tf.Tensor) -> tf.Tensor:
+    product = project(values, weights[name]) if values.shape.rank == 3 else values @ weights[name]
+    return tf.nn.bias_add(product, weights[f"{name}_bias"])
+
+
+def drop(values: tf.Tensor, rate: float) -> tf.Tensor:
+    """Dropout. All pieces of a text lose the same units, which takes far fewer random numbers."""
+    if not rate:
+        return values
+    if not SHARED:
+        return tf.nn.dropout(values, rate)
+    return values * tf.nn.dropout(tf.ones(tf.shape(values)[-2:]), rate)
+
+
+SHARED = True
+
+
+def mask_of(lengths: tf.Tensor) -> tf.Tensor:
+    """(pieces, batch): 1 on a piece and 0 on padding."""
+    return tf.cast(tf.range(tf.reduce_max(lengths))[:, None] < lengths, tf.float32)
+
+
+def neighbours(pieces: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The vectors before and after each piece, with zeros at the ends."""
+    padded = tf.pad(pieces, [[1, 1], [0, 0], [0, 0]])
+    return padded[:-2], padded[2:]
+
+
+def max_pool(states: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    return tf.reduce_max(states + 1e4 * (mask[:, :, None] - 1), axis=0)
+
+
+def cross_entropy(labels: tf.Tensor, scores: tf.Tensor, smoothing: float = 0) -> tf.Tensor:
+    count = scores.shape[-1]
+    wanted = tf.one_hot(labels, count) * (1 - smoothing) + smoothing / count
+    return -tf.reduce_sum(wanted * tf.nn.log_softmax(scores), axis=-1)

@@ -1,0 +1,93 @@
+"""The joint network: one pass over the pieces scores the intent and every tag."""
+
+from collections.abc import Mapping, Sequence
+
+import tensorflow as tf
+
+from rasa_joint_slu.networks import layers
+from rasa_joint_slu.networks.crf import crf_loss
+from rasa_joint_slu.networks.encoders import RecurrentEncoder
+from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
+from rasa_joint_slu.networks.parameters import Parameter, Tensors
+from rasa_joint_slu.settings import TaggerSettings
+
+_PAPER_SPREAD = 0.01
+
+
+class TaggerNetwork:
+    def __init__(
+        self,
+        settings: TaggerSettings,
+        inputs: Inputs,
+        intents: Sequence[str],
+        heads: Mapping[str, Sequence[str]],
+    ) -> None:
+        """`heads` has the labels of what is scored at each piece: `tag`, `role` and `group`."""
+        self._settings, self._heads = settings, heads
+        one_hot = settings.words_only
+        spread = _PAPER_SPREAD if one_hot else None
+        self._encoder = RecurrentEncoder(
+            settings.encoder, settings.hidden, None if one_hot else settings.width
+        )
+        width = self._encoder.input_width
+        size = self._encoder.output_width + (0 if one_hot else width)
+        self.parameters = {
+            **layers.embedding_parameters(inputs, width, spread or 0.05),
+            **self._encoder.parameters(spread),
+            **dense_parameters("intent", size, intents, spread),
+        }
+        for name, labels in heads.items():
+            self.parameters |= dense_parameters(name, size, labels, spread)
+        if inputs.contexts:
+            self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
+            self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
+        if inputs.sentence_vectors:
+            self.parameters["sentence_intent"] = Parameter((inputs.sentence_vectors, intents), 0)
+        if "tag" in heads and not settings.intent_at_eos:
+            self.parameters["intent_tag"] = Parameter((intents, heads["tag"]), 0)
+        if "tag" in heads and settings.crf:
+            self.parameters["transitions"] = Parameter((heads["tag"], heads["tag"]), 0)
+
+    def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
+        lengths = batch["lengths"]
+        mask = layers.mask_of(lengths)
+        pieces = layers.embed(weights, batch)
+        if "context" in weights:
+            pieces += mask[:, :, None] * (batch["context"] @ weights["context"])
+        pieces = drop(pieces, dropout)
+        if self._settings.intent_at_eos:
+            # The paper's <EOS> is a piece without features. Its tag is the intent.
+            ended = tf.pad(pieces, [[0, 1], [0, 0], [0, 0]])
+            states = self._encoder.encode(weights, ended, lengths + 1)
+            summary = tf.gather_nd(states, tf.stack([lengths, tf.range(tf.size(lengths))], axis=1))
+            states = states[:-1]
+        else:
+            states = self._encoder.encode(weights, pieces, lengths)
+            bag = tf.reduce_sum(pieces, axis=0) * tf.math.rsqrt(tf.reduce_sum(mask, 0))[:, None]
+            summary = tf.concat([drop(layers.max_pool(states, mask), dropout), bag], axis=1)
+            states = tf.concat([drop(states, dropout), pieces], axis=2)
+
+        intent = dense(weights, "intent", summary)
+        if "context" in weights:
+            intent += batch["context"] @ weights["context_intent"]
+        if "sentence_intent" in weights:
+            intent += drop(batch["sentence_vectors"], dropout) @ weights["sentence_intent"]
+        scores = {name: dense(weights, name, states) for name in self._heads}
+        if "intent_tag" in weights:
+            mixed = intent
+            if "linear" in batch:
+                mixed = self._settings.network_weight * intent + batch["linear"]
+            scores["tag"] += tf.stop_gradient(tf.nn.softmax(mixed)) @ weights["intent_tag"]
+        return {"label": intent, **scores}
+
+    def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
+        settings = self._settings
+        loss = layers.cross_entropy(batch["label"], scores["label"], settings.smoothing)
+        mask = layers.mask_of(batch["lengths"]) * batch["annotated"]
+        for name in self._heads:
+            if name == "tag" and settings.crf:
+                loss += crf_loss(scores[name], batch[name], mask, weights["transitions"])
+            else:
+                counted = mask if name == "tag" else tf.cast(batch["tag"] > 0, tf.float32)
+                loss += tf.reduce_sum(counted * layers.cross_entropy(batch[name], scores[name]), 0)
+        return tf.reduce_mean(loss)

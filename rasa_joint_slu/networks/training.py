@@ -1,0 +1,88 @@
+"""The one training loop."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+import tensorflow as tf
+from tqdm import tqdm
+
+from rasa_joint_slu.frames import Array
+from rasa_joint_slu.networks.parameters import Arrays, Network, Tensors
+from rasa_joint_slu.networks.session import Session
+from rasa_joint_slu.settings import Schedule, Settings
+
+_WARM_UP = 0.1
+_CLIP = 5.0
+_BETA1, _BETA2, _EPSILON = 0.9, 0.99, 1e-8
+
+
+def train(
+    network: Network,
+    weights: Arrays,
+    batches: Iterator[Arrays],
+    steps: int,
+    settings: Settings,
+    title: str,
+) -> dict[str, Array]:
+    """Take `steps` steps from `weights`, with a progress bar, and return the new weights."""
+    schedule = settings.schedule
+
+    def step(variables: Tensors, batch: Tensors) -> Tensors:
+        loss = network.loss(variables, batch, network.forward(variables, batch, settings.dropout))
+        gradients, _ = tf.clip_by_global_norm(tf.gradients(loss, list(variables.values())), _CLIP)
+        updates = [
+            _update(variable, gradient, batch["step"], steps, schedule, name == "table")
+            for (name, variable), gradient in zip(variables.items(), gradients, strict=True)
+        ]
+        with tf.control_dependencies(updates):
+            return {"loss": tf.identity(loss)}
+
+    numbered = ({**batch, "step": np.array(n, np.float32)} for n, batch in enumerate(batches, 1))
+    first = next(numbered)
+    session = Session(weights, first, step, seed=schedule.seed)
+    with tqdm(islice(chain([first], numbered), steps), title, steps, mininterval=0.5) as progress:
+        for batch in progress:
+            progress.set_postfix_str(f"loss={session(batch)['loss']:.3f}", refresh=False)
+    return session.weights()
+
+
+def _update(
+    variable: tf.Variable,
+    gradient: tf.Tensor | tf.IndexedSlices,
+    step: tf.Tensor,
+    steps: int,
+    schedule: Schedule,
+    table: bool,
+) -> tf.Operation:
+    """Update a weight in one fused operation; of the table, only the rows that the batch used."""
+
+    def memory(start: float = 0.0) -> tf.Tensor:
+        return tf.Variable(tf.fill(variable.shape, start)).handle
+
+    rate = schedule.table_rate if table else schedule.learning_rate
+    if schedule.optimiser == "adam":
+        done = step / (steps + 1)
+        rate *= tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+    if table:
+        rows = {"grad": gradient.values, "indices": gradient.indices}
+        return tf.raw_ops.ResourceSparseApplyAdagrad(
+            var=variable.handle, accum=memory(schedule.table_start), lr=rate, **rows
+        )
+    gradient = tf.convert_to_tensor(gradient)
+    if schedule.optimiser == "adagrad":
+        return tf.raw_ops.ResourceApplyAdagrad(
+            var=variable.handle, accum=memory(schedule.table_start), lr=rate, grad=gradient
+        )
+    return tf.raw_ops.ResourceApplyAdam(
+        var=variable.handle,
+        m=memory(),
+        v=memory(),
+        beta1_power=_BETA1**step,
+        beta2_power=_BETA2**step,
+        lr=rate,
+        beta1=_BETA1,
+        beta2=_BETA2,
+        epsilon=_EPSILON,
+        grad=gradient,
+    )
