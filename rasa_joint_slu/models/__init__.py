@@ -1,0 +1,1 @@
+"""The two models: fit, predict, save and load. They know nothing of Rasa."""
