@@ -1,0 +1,1 @@
+"""Graph nodes, and the translations between Rasa and the models."""

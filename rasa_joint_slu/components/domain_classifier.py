@@ -1,0 +1,112 @@
+"""The graph node of the contextual domain classifier."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from rasa.engine.graph import ExecutionContext
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.nlu.classifiers.classifier import IntentClassifier
+from rasa.nlu.classifiers.fallback_classifier import (
+    FallbackClassifier,
+    is_fallback_classifier_prediction,
+)
+from rasa.nlu.selectors.response_selector import ResponseSelector
+from rasa.shared.core.events import SlotSet
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.exceptions import InvalidConfigException
+from rasa.shared.nlu.constants import INTENT, INTENT_RANKING_KEY
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
+
+from rasa_joint_slu.components import parse_data
+from rasa_joint_slu.components.errors import shown_to_user
+from rasa_joint_slu.components.network_node import NetworkNode
+from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
+from rasa_joint_slu.components.options import checked, settings_for
+from rasa_joint_slu.components.tracker import read_context
+from rasa_joint_slu.context.domains import domains_of
+from rasa_joint_slu.context.script import Script
+from rasa_joint_slu.frames import Context, Ranking
+from rasa_joint_slu.models.domain_model import TITLE, DomainModel
+from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, PAPER_CLASSIFIER
+
+_BUTTON = re.compile(r"/([^{@]+)")
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
+class ContextualDomainClassifier(NetworkNode):
+    """Decides a message's domain from the conversation so far, and re-ranks its intents."""
+
+    @staticmethod
+    def get_default_config() -> dict[str, Any]:
+        return NetworkNode.get_default_config() | {"domain_slot": None}
+
+    def __init__(
+        self,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> None:
+        super().__init__(config, model_storage, resource, execution_context)
+        self._options = checked(TITLE, config, self.get_default_config())
+        self._model: DomainModel | None = None
+
+    def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
+        self._refuse_later_classifiers()
+        settings = settings_for(self._options, DEFAULT_CLASSIFIER, PAPER_CLASSIFIER)
+        with shown_to_user():
+            self._model = DomainModel.fit(read_bot(training_data, script), settings, self._model)
+        with self._storage.write_to(self._resource) as folder:
+            self._model.save(folder)
+        return self._resource
+
+    def process(
+        self, messages: list[Message], tracker: DialogueStateTracker | None = None
+    ) -> list[Message]:
+        model = self._model
+        assert model, "Rasa loads a component before it lets it process."
+        context = read_context(tracker, model.recall) if self._options["use_context"] else Context()
+        for message in messages:
+            text = parse_data.readable_text(message, TITLE)
+            with shown_to_user():
+                frame = model.predict(text, context, vectors_of(message), _intents(message))
+            # A fallback that was decided before this node stays on top.
+            if frame.intents and not is_fallback_classifier_prediction(message.data):
+                parse_data.set_intents(message, frame.intents)
+            parse_data.set_domains(message, frame.domains)
+            domains = frame.domains if text else context.domains
+            # Rasa reads a button's intent after the pipeline, and discards what we made of it.
+            if (button := _BUTTON.match(text)) and "/" not in (intent := button[1].strip()):
+                domains = domains_of({intent: 1.0}, model.recall.intent_domains, context.domains)
+            self._keep_slot(tracker, next(iter(domains), None))
+        return messages
+
+    def _read(self, folder: Path) -> None:
+        self._model = DomainModel.load(folder)
+
+    def _keep_slot(self, tracker: DialogueStateTracker | None, domain: str | None) -> None:
+        """Set the slot from here: reporting the domain as an entity would break the bot's rules."""
+        name = self._options["domain_slot"]
+        if name and tracker and name in tracker.slots and tracker.get_slot(name) != domain:
+            tracker.update(SlotSet(name, domain))
+
+    def _refuse_later_classifiers(self) -> None:
+        for node in self._later_nodes():
+            if (
+                issubclass(node.uses, IntentClassifier)
+                and not issubclass(node.uses, ResponseSelector | FallbackClassifier)
+                and node.config.get("intent_classification") is not False
+            ):
+                raise InvalidConfigException(
+                    f"{node.uses.__name__} stands after {TITLE} in the pipeline, and would replace "
+                    f"the intent that agrees with the domain. Move {TITLE} after it in config.yml."
+                )
+
+
+def _intents(message: Message) -> Ranking:
+    """What the earlier classifier found. Some give no ranking."""
+    return parse_data.as_ranking(message.get(INTENT_RANKING_KEY) or [message.get(INTENT, {})])

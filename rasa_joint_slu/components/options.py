@@ -1,0 +1,85 @@
+"""Checks a component's options in `config.yml`, and turns them into settings."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, NamedTuple, TypeVar, get_args
+
+from rasa.shared.exceptions import InvalidConfigException
+
+from rasa_joint_slu.settings import Encoder, Settings
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+class _Rule(NamedTuple):
+    expected: str
+    accepts: Callable[[Any], bool]
+
+
+def _whole(least: int) -> _Rule:
+    return _Rule(f"a whole number from {least} up", lambda v: type(v) is int and v >= least)
+
+
+def _one_of(*names: str) -> _Rule:
+    return _Rule(f"one of {', '.join(names)}", lambda value: value in names)
+
+
+_FLAG = _Rule("true or false", lambda value: isinstance(value, bool))
+_NAME = _Rule("a name", lambda value: isinstance(value, str) and bool(value))
+_NAMES = _Rule(
+    "a list of names, as in [a, b]", lambda v: isinstance(v, list) and all(map(_NAME.accepts, v))
+)
+_RULES = {
+    "alias": _NAME,
+    "domain_slot": _NAME,
+    "encoder": _one_of(*get_args(Encoder)),
+    "entity_recognition": _FLAG,
+    "epochs": _whole(1),
+    "exclude_entities": _NAMES,
+    "featurizers": _NAMES,
+    "intent_classification": _FLAG,
+    "model": _NAME,
+    "preset": _one_of("default", "paper"),
+    "random_seed": _whole(0),
+    "ranking_length": _whole(0),
+    "use_context": _FLAG,
+}
+_SET_BY_RASA = {"name", "finetuning_epoch_fraction"}
+
+
+def checked(
+    component: str,
+    config: Mapping[str, Any],
+    defaults: Mapping[str, Any],
+    ignored: Collection[str] = (),
+) -> dict[str, Any]:
+    """The options, with a default for each one that is left empty."""
+    for name, value in config.items():
+        if name in _SET_BY_RASA or name in ignored:
+            continue
+        if name not in defaults:
+            close = get_close_matches(str(name).lower(), defaults, 1)
+            hint = f"Did you mean `{close[0]}`? " if close else ""
+            raise InvalidConfigException(
+                f"{component} has no option `{name}`. {hint}Its options are {', '.join(defaults)}."
+            )
+        if value is not None and not _RULES[name].accepts(value):
+            raise InvalidConfigException(
+                f"The option `{name}` of {component} is {value!r}. It must be {_RULES[name].expected}."
+            )
+    return {
+        name: value if config.get(name) is None else config[name]
+        for name, value in defaults.items()
+    }
+
+
+def settings_for(
+    options: Mapping[str, Any], default: AnySettings, paper: AnySettings
+) -> AnySettings:
+    """The preset, with the options that both networks have."""
+    preset = paper if options["preset"] == "paper" else default
+    schedule = replace(preset.schedule, epochs=options["epochs"], seed=options["random_seed"])
+    return replace(
+        preset, schedule=schedule, context=preset.context if options["use_context"] else ()
+    )

@@ -1,0 +1,129 @@
+"""The graph node of the joint tagger."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rasa.engine.graph import ExecutionContext
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.nlu.classifiers import LABEL_RANKING_LENGTH
+from rasa.nlu.classifiers.classifier import IntentClassifier
+from rasa.nlu.constants import TOKENS_NAMES
+from rasa.nlu.extractors.extractor import EntityExtractorMixin
+from rasa.nlu.extractors.regex_entity_extractor import RegexEntityExtractor
+from rasa.nlu.tokenizers.tokenizer import Token
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.exceptions import InvalidConfigException
+from rasa.shared.nlu.constants import TEXT
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
+
+from rasa_joint_slu.components import diet, parse_data
+from rasa_joint_slu.components.errors import shown_to_user
+from rasa_joint_slu.components.network_node import NetworkNode
+from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
+from rasa_joint_slu.components.options import checked, settings_for
+from rasa_joint_slu.components.tracker import read_context
+from rasa_joint_slu.context.script import Script
+from rasa_joint_slu.frames import Context
+from rasa_joint_slu.models.bot import Bot
+from rasa_joint_slu.models.tagger import Tagger
+from rasa_joint_slu.settings import PAPER_TAGGER, TaggerSettings
+from rasa_joint_slu.text.pieces import split
+
+logger = logging.getLogger(__name__)
+
+diet.silence_false_advice()
+
+
+@DefaultV1Recipe.register(
+    [
+        DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER,
+        DefaultV1Recipe.ComponentType.ENTITY_EXTRACTOR,
+    ],
+    is_trainable=True,
+)
+class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
+    """Finds a message's intent, entities and domain in one pass, given the conversation so far."""
+
+    @staticmethod
+    def get_default_config() -> dict[str, Any]:
+        return NetworkNode.get_default_config() | {
+            "encoder": "blstm",
+            "exclude_entities": [],
+            "intent_classification": True,
+            "entity_recognition": True,
+            "ranking_length": LABEL_RANKING_LENGTH,
+            "featurizers": [],
+        }
+
+    def __init__(
+        self,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> None:
+        super().__init__(config, model_storage, resource, execution_context)
+        self._options = checked(self.name, config, self.get_default_config(), diet.DIET_OPTIONS)
+        if not (self._options["intent_classification"] or self._options["entity_recognition"]):
+            raise InvalidConfigException(
+                f"{self.name} has both `intent_classification` and `entity_recognition` set to "
+                "false. Turn one on, or take it out of the pipeline."
+            )
+        self._model: Tagger | None = None
+
+    def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
+        options = self._options
+        diet.warn_of_ignored(self._config, options)
+        settings = replace(
+            settings_for(options, TaggerSettings(), PAPER_TAGGER),
+            encoder=options["encoder"],
+            intents=options["intent_classification"],
+            entities=options["entity_recognition"],
+        )
+        excluded = options["exclude_entities"] if settings.entities else training_data.entities
+        with shown_to_user():
+            bot = read_bot(training_data, script, options["featurizers"], excluded)
+            self._warn_of_second_copies(bot)
+            self._model = Tagger.fit(bot, settings, self._model)
+        with self._storage.write_to(self._resource) as folder:
+            self._model.save(folder)
+        return self._resource
+
+    def process(
+        self, messages: list[Message], tracker: DialogueStateTracker | None = None
+    ) -> list[Message]:
+        model, options = self._model, self._options
+        assert model, "Rasa loads a component before it lets it process."
+        context = read_context(tracker, model.recall) if options["use_context"] else Context()
+        for message in messages:
+            text = parse_data.readable_text(message, self.name)
+            vectors = vectors_of(message, options["featurizers"])
+            with shown_to_user():
+                frame = model.predict(text, context, vectors, options["ranking_length"])
+            if model.settings.intents:
+                parse_data.set_intents(message, frame.intents)
+                if model.recall.has_domains:
+                    parse_data.set_domains(message, frame.domains)
+            found = [(one, model.value(text[one.start : one.end])) for one in frame.entities]
+            parse_data.add_entities(message, found, self.name)
+            if message.get(TOKENS_NAMES[TEXT]) is None:  # `rasa test nlu` scores entities by token
+                tokens = [Token(text[start:end], start) for start, end, _ in split(text)]
+                message.set(TOKENS_NAMES[TEXT], tokens)
+        return messages
+
+    def _read(self, folder: Path) -> None:
+        self._model = Tagger.load(folder)
+
+    def _warn_of_second_copies(self, bot: Bot) -> None:
+        learnt = {entity.type for example in bot.examples for entity in example.entities}
+        both = learnt & {*bot.glossary.lookups, *bot.glossary.regexes}
+        if both and any(issubclass(n.uses, RegexEntityExtractor) for n in self._later_nodes()):
+            logger.warning(
+                f"RegexEntityExtractor stands after {self.name}, and will add a second copy of "
+                f"each {', '.join(sorted(both))}. Move it before {self.name}, or delete it."
+            )

@@ -1,0 +1,1 @@
+"""The optional sentence encoder. Only this package needs the `pretrained` extra."""
