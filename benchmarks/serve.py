@@ -1,6 +1,6 @@
 """Load a Rasa model, replay a corpus's split to it, and write its scores and latency as JSON.
 
-    python -m benchmarks.serve MODEL.tar.gz SPLIT.jsonl OUT.json [--history true|none]
+python -m benchmarks.serve MODEL.tar.gz SPLIT.jsonl OUT.json [--history true|none]
 """
 
 import argparse

@@ -1,0 +1,81 @@
+"""Load trained Rasa models, and what their archives say about domains."""
+
+import json
+import tarfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from rasa.core.agent import Agent
+from rasa.core.processor import MessageProcessor
+from rasa.model import get_latest_model
+from rasa.nlu.classifiers.fallback_classifier import FallbackClassifier
+from rasa.shared.data import TrainingType
+
+from rasa_joint_slu.errors import JointSluError
+from rasa_joint_slu.evaluation.faults import reading
+from rasa_joint_slu.evaluation.turns import DomainLabels
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    processor: MessageProcessor
+    labels: DomainLabels
+
+    @property
+    def fallback_threshold(self) -> float | None:
+        for node in self.processor.model_metadata.predict_schema.nodes.values():
+            if issubclass(node.uses, FallbackClassifier):
+                return float({**node.uses.get_default_config(), **node.config}["threshold"])
+        return None
+
+
+def load_models(paths: Sequence[Path]) -> list[Model]:
+    """Each path is an archive, or a folder whose newest archive is meant."""
+    archives = [_archive(path) for path in paths]
+    names = [archive.name.removesuffix(".tar.gz") for archive in archives]
+    if len(set(names)) < len(names):
+        names = [str(archive).removesuffix(".tar.gz") for archive in archives]
+    return [_load(archive, name) for archive, name in zip(archives, names, strict=True)]
+
+
+def _archive(path: Path) -> Path:
+    found = get_latest_model(str(path)) if path.is_dir() else path
+    if found is None:
+        raise JointSluError(f"{path} holds no model. Run `rasa train`, or name a .tar.gz file.")
+    with reading(Path(found)):
+        if not tarfile.is_tarfile(found) or not _has_metadata(Path(found)):
+            raise JointSluError(f"{found} is not a Rasa model. Name a .tar.gz from `rasa train`.")
+    return Path(found)
+
+
+def _has_metadata(archive: Path) -> bool:
+    with tarfile.open(archive) as tar:
+        return any(PurePosixPath(member.name).parts == ("metadata.json",) for member in tar)
+
+
+def _load(archive: Path, name: str) -> Model:
+    with reading(archive):
+        processor = Agent.load(archive).processor
+        labels = _stored_labels(archive, processor)
+    if processor.model_metadata.training_type is TrainingType.CORE:
+        raise JointSluError(f"{archive} has no NLU. Train it with `rasa train`, not `train core`.")
+    return Model(name, processor, labels)
+
+
+def _stored_labels(archive: Path, processor: MessageProcessor) -> DomainLabels:
+    ours = {
+        PurePosixPath("components", node.resource.name, "model.json")
+        for node in processor.model_metadata.predict_schema.nodes.values()
+        if node.resource
+    }
+    labels = DomainLabels()
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            if PurePosixPath(member.name) in ours and (file := tar.extractfile(member)):
+                stored = json.load(file)
+                # Another package's component may store a file of the same name.
+                if isinstance(stored, dict) and "intent_domains" in stored:
+                    labels |= DomainLabels(stored["intent_domains"], stored["form_domains"])
+    return labels

@@ -1,0 +1,96 @@
+"""Run a suite through each model, and gather the figures of `metrics.json`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from rasa_joint_slu.evaluation import breakdowns, thresholds
+from rasa_joint_slu.evaluation.archives import Model
+from rasa_joint_slu.evaluation.metrics import METRICS, Outcome, confidence_bins, in_scope, summary
+from rasa_joint_slu.evaluation.replay import History, replay
+from rasa_joint_slu.evaluation.suite import Suite
+from rasa_joint_slu.evaluation.turns import Conversation
+
+
+@dataclass(frozen=True)
+class Result:
+    """One model's outcomes: the story turns under each history, and the single messages."""
+
+    name: str
+    configured_threshold: float | None
+    stories: dict[History, list[Outcome]]
+    messages: list[Outcome]
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [*self.stories.get(History.PREDICTED, []), *self.messages]
+
+
+def parses_needed(suite: Suite) -> int:
+    return len(History) * len(suite.story_turns) + len(suite.messages)
+
+
+def run(model: Model, suite: Suite, on_scored: Callable[[], None]) -> Result:
+    def play(conversations: Sequence[Conversation], history: History) -> list[Outcome]:
+        domains = suite.labels.intents
+        return replay(model.processor, conversations, domains, history, on_scored).outcomes
+
+    return Result(
+        name=model.name,
+        configured_threshold=model.fallback_threshold,
+        stories={history: play(suite.stories, history) for history in History if suite.stories},
+        messages=play([Conversation("", (turn,)) for turn in suite.messages], History.NONE),
+    )
+
+
+def figures(results: Sequence[Result], suite: Suite) -> dict[str, Any]:
+    """The first model's scores, then the test data, then each model in full."""
+    turns = suite.scored_turns
+    seen = None if suite.training_texts is None else sum(map(suite.was_trained_on, turns))
+    return {
+        **_scores(results[0].outcomes),
+        "test_data": {
+            "stories": len(suite.stories),
+            "messages": len(turns),
+            "intents": len({turn.intent for turn in turns if not turn.out_of_scope}),
+            "out_of_scope_messages": sum(turn.out_of_scope for turn in turns),
+            "messages_in_training_data": seen,
+        },
+        "models": [_model_figures(result, suite) for result in results],
+    }
+
+
+def _scores(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
+    return {**dict.fromkeys(METRICS), **summary(outcomes)}
+
+
+def _model_figures(result: Result, suite: Suite) -> dict[str, Any]:
+    outcomes = result.outcomes
+    unseen = [outcome for outcome in outcomes if not suite.was_trained_on(outcome.turn)]
+    recommended = thresholds.recommended(outcomes)
+    return {
+        "name": result.name,
+        **_scores(outcomes),
+        "not_in_training_data": None if suite.training_texts is None else _scores(unseen),
+        "history": {
+            history.value: {
+                **_scores(played),
+                "by_turn": {k: asdict(v) for k, v in breakdowns.by_turn(played).items()},
+                "by_kind": {k: asdict(v) for k, v in breakdowns.by_kind_of_turn(played).items()},
+            }
+            for history, played in result.stories.items()
+        },
+        "intents": asdict(breakdowns.intents(outcomes)),
+        "domains": asdict(breakdowns.domains(outcomes)),
+        "entities": [asdict(score) for score in breakdowns.entities(outcomes)],
+        "calibration": [found._asdict() for found in confidence_bins(in_scope(outcomes))],
+        "fallback": {
+            "recommended_threshold": recommended,
+            "configured_threshold": result.configured_threshold,
+            "thresholds": [
+                asdict(thresholds.effect(outcomes, threshold))
+                for threshold in sorted({*thresholds.CANDIDATES, result.configured_threshold or 0})
+            ],
+        },
+    }
