@@ -1,0 +1,1 @@
+"""The `rasa-joint-slu` command."""

@@ -1,0 +1,3 @@
+from rasa_joint_slu.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,38 @@
+"""`rasa-joint-slu import`."""
+
+import tempfile
+from pathlib import Path
+
+from rasa_joint_slu.corpora.layouts import read_corpus
+from rasa_joint_slu.corpora.training_data import as_json, as_yaml
+from rasa_joint_slu.errors import JointSluError
+
+WRITERS = {".yml": as_yaml, ".yaml": as_yaml, ".json": as_json}
+
+
+def import_corpus(source: Path, out: Path) -> None:
+    if out.suffix not in WRITERS:
+        raise JointSluError(f"--out {out}: Rasa only reads files that end in .yml, .yaml or .json.")
+    sentences = read_corpus(source)
+    _write_new(out, WRITERS[out.suffix](sentences))
+    counts = {
+        "examples": len(sentences),
+        "intents": len({sentence.intent for sentence in sentences}),
+        "domains": len({sentence.domain for sentence in sentences} - {None}),
+        "entity types": len({slot.entity for sentence in sentences for slot in sentence.slots}),
+    }
+    print(f"Wrote {out} ({', '.join(f'{name}: {count:,}' for name, count in counts.items())})")
+
+
+def _write_new(path: Path, content: str) -> None:
+    """The file appears whole or not at all, and never in place of another."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".import-") as folder:
+        draft = Path(folder, "draft")
+        draft.write_text(content, encoding="utf-8", newline="\n")
+        try:
+            # Claim the name first: a rename would overwrite, and not every disk has hard links.
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            raise JointSluError(f"{path} already exists. Remove it, or change --out.") from None
+        draft.replace(path)
