@@ -1,0 +1,120 @@
+version: "3.1"
+
+nlu:
+- lookup: city
+  examples: |
+    - Amsterdam
+    - Atlanta
+    - Austin
+    - Baltimore
+    - Barcelona
+    - Berlin
+    - Boston
+    - Buenos Aires
+    - Cairo
+    - Cape Town
+    - Chicago
+    - Dallas
+    - Denver
+    - Detroit
+    - Dublin
+    - Hong Kong
+    - Houston
+    - Istanbul
+    - Las Vegas
+    - Lisbon
+    - London
+    - Los Angeles
+    - Madrid
+    - Mexico City
+    - Miami
+    - Minneapolis
+    - Montreal
+    - Mumbai
+    - Nairobi
+    - Nashville
+    - New Orleans
+    - New York
+    - Orlando
+    - Oslo
+    - Paris
+    - Philadelphia
+    - Phoenix
+    - Portland
+    - Prague
+    - Rome
+    - Salt Lake City
+    - San Antonio
+    - San Diego
+    - San Francisco
+    - Seattle
+    - Seoul
+    - Singapore
+    - Stockholm
+    - Sydney
+    - Tampa
+    - Tokyo
+    - Toronto
+    - Vancouver
+    - Vienna
+    - Washington
+    - Wellington
+
+- lookup: day
+  examples: |
+    - today
+    - tonight
+    - tomorrow
+    - the day after tomorrow
+    - Monday
+    - Tuesday
+    - Wednesday
+    - Thursday
+    - Friday
+    - Saturday
+    - Sunday
+    - this week
+    - this weekend
+    - next week
+    - next weekend
+
+- lookup: place
+  examples: |
+    - Best Buy
+    - Central Park
+    - Costco
+    - Disney World
+    - Disneyland
+    - Golden Gate Park
+    - Home Depot
+    - IKEA
+    - Legoland
+    - Sea World
+    - Starbucks
+    - Target
+    - Times Square
+    - Union Station
+    - Universal Studios
+    - Walmart
+    - Whole Foods
+    - the airport
+    - the aquarium
+    - the bakery
+    - the bank
+    - the beach
+    - the botanical garden
+    - the bus station
+    - the cinema
+    - the gym
+    - the hospital
+    - the hotel
+    - the library
+    - the mall
+    - the museum
+    - the pharmacy
+    - the post office
+    - the stadium
+    - the supermarket
+    - the train station
+    - the university
+    - the zoo
