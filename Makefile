@@ -1,4 +1,5 @@
 BIN := $(CURDIR)/.venv/bin
+RASA := "$(BIN)/python" "$(CURDIR)/scripts/quiet_rasa.py"
 INSTALLED := .venv/.installed
 
 export RASA_TELEMETRY_ENABLED := false
@@ -9,10 +10,11 @@ PORT ?= 5005
 
 .PHONY: chat test lint install lock
 
-# Train the example bot and talk to it.
+# Train the example bot and talk to it. The tests validate its data; here, Rasa's validator would
+# only warn, wrongly, that the form's questions are unused.
 chat: $(INSTALLED)
-	cd example_bot && "$(BIN)/rasa" train --fixed-model-name example
-	cd example_bot && "$(BIN)/rasa" shell --model models/example.tar.gz --interface 127.0.0.1 --port $(PORT)
+	cd example_bot && $(RASA) train --skip-validation --fixed-model-name example
+	cd example_bot && $(RASA) shell --model models/example.tar.gz --interface 127.0.0.1 --port $(PORT)
 
 test: lint
 	"$(BIN)/pytest"

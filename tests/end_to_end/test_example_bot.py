@@ -1,0 +1,140 @@
+"""The example bot trains cleanly, passes its own tests, and gives replies fit to copy."""
+
+import json
+import re
+import uuid
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from subprocess import CompletedProcess
+
+import pytest
+import yaml
+
+from benchmarks.server import Server
+
+SOURCE = Path(__file__).resolve().parents[2] / "example_bot"
+# Any bot gets these: Rasa's dependencies are old, and its validator overlooks a form's questions.
+RASAS_OWN_WARNINGS = re.compile(r"DeprecationWarning|'utter_ask_(pickup|dropoff)' is not used")
+PICKUP = "Where should the taxi pick you up?"
+DROPOFF = "Where should the taxi take you?"
+
+Say = Callable[[str], list[str]]
+
+
+@pytest.fixture(scope="module")
+def server(example_model: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
+    with Server(example_model, tmp_path_factory.mktemp("server")) as server:
+        yield server.ready()
+
+
+@pytest.fixture
+def say(server: Server) -> Say:
+    return partial(server.say, uuid.uuid4().hex)
+
+
+def words(annotated: str) -> tuple[str, ...]:
+    plain = re.sub(r"\](\(.*?\)|\{.*?\})", "", annotated)
+    return tuple(re.findall(r"\w+", plain.lower()))
+
+
+@pytest.mark.usefixtures("example_model")
+def test_training_finds_nothing_to_warn_of(example_training: CompletedProcess[str]) -> None:
+    output = example_training.stdout + example_training.stderr
+    warnings = re.findall(r".*(?:Warning:|WARNING|ERROR).*", output)
+    assert [line for line in warnings if not RASAS_OWN_WARNINGS.search(line)] == []
+
+
+@pytest.mark.usefixtures("example_model")
+def test_training_rewrites_no_file(example_bot: Path) -> None:
+    for name in ("config.yml", "domain.yml"):
+        assert (example_bot / name).read_text() == (SOURCE / name).read_text()
+
+
+def test_the_tested_messages_are_not_training_examples() -> None:
+    blocks = yaml.safe_load((SOURCE / "data/nlu.yml").read_text())["nlu"]
+    trained = {words(line) for block in blocks for line in block["examples"].splitlines()}
+    stories = yaml.safe_load((SOURCE / "tests/test_stories.yml").read_text())["stories"]
+    tested = [step["user"] for story in stories for step in story["steps"] if "user" in step]
+    tested += [
+        "How is the weather in Houston",
+        "how about Orlando",
+        "am I free tomorrow",
+        "find hours for disney world",
+        "get driving directions",
+        "what about Friday",
+    ]
+    assert [text for text in tested if words(text) in trained] == []
+
+
+def test_its_test_stories_pass(
+    rasa: Callable[..., CompletedProcess[str]],
+    example_bot: Path,
+    example_model: Path,
+    tmp_path: Path,
+) -> None:
+    options = ["--model", example_model, "--out", tmp_path, "--no-plot"]
+    run = rasa("test", *options, cwd=example_bot)
+    assert run.returncode == 0, run.stderr
+    report = json.loads((tmp_path / "story_report.json").read_text())["conversation_accuracy"]
+    stories = yaml.safe_load((SOURCE / "tests/test_stories.yml").read_text())["stories"]
+    assert report["correct"] == len(stories), (tmp_path / "failed_test_stories.yml").read_text()
+
+
+def test_a_follow_up_to_nothing_asks_for_the_whole_question(say: Say) -> None:
+    assert say("what about Friday") == [
+        "Is that about the weather, your calendar or a place? Please ask the whole question."
+    ]
+
+
+def test_a_follow_up_to_directions_gets_directions(say: Say) -> None:
+    say("directions to the zoo")
+    assert say("what about from the hotel") == ["Looking up directions from the hotel to the zoo."]
+
+
+def test_a_follow_up_reaches_past_a_fallback(say: Say) -> None:
+    say("am I free tomorrow")
+    assert say("asdf qwer") == ["Sorry, I did not understand. Could you put it another way?"]
+    assert say("what about Friday") == ["Checking your calendar for Friday."]
+
+
+def test_a_new_subject_leaves_no_stale_slot(say: Say) -> None:
+    say("will it snow in Denver on Monday")
+    assert say("check my schedule") == ["Checking your calendar for today."]
+    say("directions from the hotel to the zoo")
+    assert say("directions to the mall") == [
+        "Looking up directions from your location to the mall."
+    ]
+    assert say("what is the weather") == ["Looking up the weather in your area."]
+    assert say("when does it open") == ["Which place do you want the opening hours of?"]
+
+
+def test_a_bare_answer_takes_the_role_that_the_form_asks_for(say: Say) -> None:
+    assert say("I need a cab") == [PICKUP]
+    assert say("Madrid") == [DROPOFF]
+    assert say("the airport") == ["Looking for a taxi from Madrid to the airport."]
+
+
+def test_the_users_own_words_win_over_the_forms_question(say: Say) -> None:
+    say("I need a cab")
+    assert say("to Vienna") == [PICKUP]
+    assert say("the zoo") == ["Looking for a taxi from the zoo to Vienna."]
+
+
+def test_the_form_goes_on_after_an_interruption(say: Say) -> None:
+    say("book a taxi to the zoo")
+    assert say("when does the mall close") == [
+        "Looking up the opening hours of the mall for today.",
+        PICKUP,
+    ]
+    assert say("what about Friday") == [
+        'I need the name of a place or a city, or you can say "stop".',
+        PICKUP,
+    ]
+    assert say("from the hotel") == ["Looking for a taxi from the hotel to the zoo."]
+
+
+def test_a_stopped_form_starts_afresh(say: Say) -> None:
+    assert say("I need a taxi from the zoo") == [DROPOFF]
+    assert say("stop") == ["Okay, I have stopped."]
+    assert say("I need a cab") == [PICKUP]
