@@ -27,20 +27,27 @@ class JordanNetwork:
             self.parameters["sentence_output"] = Parameter((inputs.sentence_vectors, domains), 0)
 
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
-        # Joining the context to a vector and transforming both is the sum of two transforms.
-        # So the context's share of T, the same in every window, is computed once.
+        return self.decide(weights, self.convolve(weights, batch), batch, dropout)
+
+    def convolve(self, weights: Tensors, batch: Tensors) -> tf.Tensor:
+        """(batch, hidden): the words' share of T, at its highest over the windows."""
         pieces = layers.embed(weights, batch)
         before, after = layers.neighbours(pieces)
         windows = dense(weights, "window", tf.concat([before, pieces, after], axis=2))
+        return layers.max_pool(windows, layers.mask_of(batch["lengths"]))
+
+    def decide(self, weights: Tensors, words: tf.Tensor, batch: Tensors, dropout: float) -> Tensors:
+        # Joining the context to a vector and transforming both is the sum of two transforms.
+        # The context's share of T is the same in every window, so it can wait for the pooling.
         if "context_window" in weights:
-            windows += batch["context"] @ weights["context_window"]
-        pooled = tf.nn.relu(layers.max_pool(windows, layers.mask_of(batch["lengths"])))
-        scores = dense(weights, "output", drop(pooled, dropout))
+            words += batch["context"] @ weights["context_window"]
+        hidden = tf.nn.relu(words)
+        scores = dense(weights, "output", drop(hidden, dropout))
         if "context_output" in weights:
             scores += batch["context"] @ weights["context_output"]
         if "sentence_output" in weights:
             scores += drop(batch["sentence_vectors"], dropout) @ weights["sentence_output"]
-        return {"label": scores, "hidden": pooled}
+        return {"label": scores, "hidden": hidden}
 
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
         return tf.reduce_mean(
