@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 EPOCHS = 12
 SEED = 1
+MILD = 0.3
 
 Encoder = Literal["blstm", "lstm_la", "lstm", "rnn"]
 _Settings = TypeVar("_Settings", bound="Settings")
@@ -16,7 +17,7 @@ _Settings = TypeVar("_Settings", bound="Settings")
 class Schedule:
     epochs: int = EPOCHS
     batch_size: int = 64
-    min_steps: int = 500
+    min_steps: int = 700
     """What `EPOCHS` epochs come to on small data, where that many passes would be too few."""
     optimiser: Literal["adam", "adagrad"] = "adam"
     learning_rate: float = 8e-3
@@ -37,21 +38,21 @@ class Schedule:
 class HistoryMix:
     """How often a training example is shown with each kind of history."""
 
-    blank: float = 0.15
+    blank: float = 0.1
     """None at all, so that an empty tracker means "unknown" rather than "first turn"."""
     telling: float = 0.3
     """One that fits its intent, although its words are clear."""
-    answer: float = 0.5
-    """A form's question that it answers."""
+    answer: float = 0.2
+    """Answers, after the form's question for them. These come on top of the other draws."""
     interruption: float = 0.25
     """Among unrelated histories, a form's question."""
     unknown_action: float = 0.1
-    mistaken: float = 0.25
+    mistaken: float = 0.1
     """One whose previous turn was partly or wholly misread."""
-    story_prior: float = 20
+    story_prior: float = 10
     """The number of story turns at which they count as much as made-up ones."""
-    clear: float = 1.2
-    vague: float = 0.6
+    clear: float = 0.6
+    vague: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,16 @@ class Variation:
     match: float = 0.0
     swap: float = 0.0
     swap_within: float = 0.0
+    invented: float = 0.0
+    typo: float = 0.0
     punctuation: float = 0.0
     noise: float = 0.0
     """Made-up texts of no intent, as a share of the examples."""
 
 
 VARIED = Variation(
-    rare_word=0.5, any_word=0.1, entity_boost=1.5, style=0.3, match=0.25, swap=0.3,
-    swap_within=0.5, punctuation=0.05, noise=0.05,
+    rare_word=0.5, any_word=0.1, entity_boost=1.5, style=0.3, match=0.3, swap=0.3,
+    swap_within=0.5, punctuation=0.05, noise=0.1, invented=0.2, typo=0.04,
 )  # fmt: skip
 
 
@@ -91,11 +94,17 @@ class Settings:
     width: int = 96
     hidden: int = 96
     dropout: float = 0.45
-    smoothing: float = 0.05
-    network_weight: float = 0.5
-    linear_weight: float = 3.0
-    cost: float = 1.0
-    vector_weight: float = 1.0
+    smoothing: float = 0.02
+    network_weight: float = 0.7
+    linear_weight: float = 3.5
+
+    def for_size(self: _Settings, examples: int) -> _Settings:
+        """Milder dropout and variation for large data, which is seen too few times to overfit."""
+        schedule = self.schedule
+        passes = schedule.steps(examples) * schedule.size_of_batch(examples) / examples
+        share = 1.0 if self.words_only else min(1.0, max(MILD, passes / 30))
+        rates = {name: share * getattr(self.variation, name) for name in ("any_word", "invented", "noise", "punctuation", "typo")}
+        return replace(self, dropout=self.dropout * share**0.6, variation=replace(self.variation, **rates))
 
     @classmethod
     def from_state(cls: type[_Settings], state: Mapping[str, Any]) -> _Settings:
@@ -115,8 +124,11 @@ class TaggerSettings(Settings):
     listed_bonus: float = 2.0
 
 
-DEFAULT_CLASSIFIER = Settings(width=48, hidden=100, schedule=Schedule(min_steps=400))
+DEFAULT_CLASSIFIER = Settings(
+    context=("domain", "action", "slot"), width=48, hidden=100, schedule=Schedule(min_steps=400)
+)
 PAPER_CLASSIFIER = Settings(
+    schedule=Schedule(min_steps=500),
     variation=Variation(rare_word=0.25),
     histories=HistoryMix(mistaken=0),
     context=("domain",),
@@ -128,8 +140,10 @@ PAPER_CLASSIFIER = Settings(
     network_weight=1,
 )
 PAPER_TAGGER = TaggerSettings(
-    schedule=Schedule(batch_size=10, optimiser="adagrad", learning_rate=0.05, table_rate=0.05),
-    variation=Variation(rare_word=0.25),
+    schedule=Schedule(
+        batch_size=10, min_steps=500, optimiser="adagrad", learning_rate=0.1, table_rate=0.1
+    ),
+    variation=Variation(rare_word=0.5),
     context=(),
     words_only=True,
     hidden=100,

@@ -66,10 +66,19 @@ class Histories:
             return Situation()
         now = self._fitting(example, doubt) or self.any()
         if now.action and now.action == now.form and not now.slot and self._slots[now.form]:
-            return now._replace(slot=self._random.choice(self._slots[now.form]))
+            now = now._replace(slot=self._random.choice(self._slots[now.form]))
+        if now.slot and example.intent is None and example.text.count(" ") < 3:
+            return Situation()  # A few new words are what the answer to a question looks like.
         if now.action and not now.slot and chance() < mix.unknown_action:
             return now._replace(action=None)
         return now
+
+    def questions_for(self, example: Example) -> list[Question]:
+        return [one for one in self._questions if answers(one, example, self._answering)]
+
+    def asking_for(self, example: Example) -> Situation:
+        """A form's question that the example answers."""
+        return self._asking(self._random.choice(self.questions_for(example)))
 
     def any(self) -> Situation:
         """A history that has nothing to do with the example."""
@@ -89,9 +98,6 @@ class Histories:
         from_story = chance() < self._trust(turns)
         if from_story and (own := self._before.get((intent, example.text))):
             return choose(own)
-        asked = [one for one in self._questions if answers(one, example, self._answering)]
-        if asked and chance() < mix.answer:
-            return self._asking(choose(asked))
         if chance() < doubt:
             types = frozenset(entity.type for entity in example.entities)
             turns = self._before.get((intent, types)) or self._before.get((intent, True), ())

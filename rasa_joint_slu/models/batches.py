@@ -47,15 +47,22 @@ class Batches:
         size = self.settings.schedule.size_of_batch(self._real)
         real = np.tile(np.arange(self._real), -(-_SHORTEST_PASS // self._real))
         made_up = np.arange(self._real, len(self.examples))
+        answering = np.flatnonzero(
+            [bool(self.histories.questions_for(one)) for one in self.examples]
+        )
+        extra = min(round(self.settings.histories.answer * len(real)), 5 * len(answering))
         while True:
             noise = self.random.choice(made_up, round(self.settings.variation.noise * len(real)))
-            chosen = np.concatenate([real, noise])
+            answers = self.random.choice(answering, extra)
+            chosen = np.concatenate([answers, real, noise])
             varied = self.variations.vary(chosen)
             starts = np.cumsum(varied.lengths) - varied.lengths
             groups = list(self._by_length(varied.lengths, size))
             for index in self.random.permutation(len(groups)):
                 rows = groups[index]
-                yield self._batch(chosen[rows], starts[rows], varied.lengths[rows], varied)
+                yield self._batch(
+                    chosen[rows], rows < extra, starts[rows], varied.lengths[rows], varied
+                )
 
     def _by_length(self, lengths: Array, size: int) -> Iterator[Array]:
         """Groups of about one length, which need little padding."""
@@ -67,7 +74,7 @@ class Batches:
                 rows = rows[:-room]
 
     def _batch(
-        self, chosen: Array, starts: Array, lengths: Array, varied: Pass
+        self, chosen: Array, asked: Array, starts: Array, lengths: Array, varied: Pass
     ) -> dict[str, Array]:
         taken = ranges(starts, lengths)
         owners = np.repeat(np.arange(len(chosen)), lengths)
@@ -93,7 +100,10 @@ class Batches:
         situations = [Situation()] * len(chosen)
         if self.reader.inputs.contexts:
             situations = [
-                self.histories.draw(self.examples[i], self.doubts[i]) for i in chosen.tolist()
+                self.histories.asking_for(self.examples[i])
+                if answer
+                else self.histories.draw(self.examples[i], self.doubts[i])
+                for i, answer in zip(chosen.tolist(), asked.tolist(), strict=True)
             ]
             batch["context"] = self._contexts(situations)
         for row in np.flatnonzero(batch["label"] == FROM_CONTEXT):
@@ -114,7 +124,7 @@ class Batches:
         if len(rows):
             wrong = np.array([self._indices(self.histories.any())[:2] for _ in rows])
             # With this density, a label that has a share p is the right one p of the time.
-            missed = 1 - self.random.random(rows.shape) ** SOFT
+            missed = 1 - self.random.random(rows.shape) ** 0.5
             contexts[rows, right[rows[:, 0], :2]] -= missed
             contexts[rows, wrong] += missed
         return contexts[:, :-1]
@@ -122,6 +132,3 @@ class Batches:
     def _indices_of(self, now: Situation) -> list[int]:
         parts = ("intent", "domain", "action", "slot")
         return [self.reader.context_index(part, getattr(now, part)) for part in parts]
-
-
-SOFT = 0.5

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,12 @@ from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
 from rasa_joint_slu.context.stories import Walk, walk
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import MAX_CHARACTERS, Example
-from rasa_joint_slu.models import texts as training_texts
+from rasa_joint_slu.frames import MAX_CHARACTERS, Example, Vectors
+from rasa_joint_slu.models import made_up
+from rasa_joint_slu.models.texts import read_examples
 from rasa_joint_slu.models.batches import Batches
 from rasa_joint_slu.models.bot import Bot
-from rasa_joint_slu.models.linear import LinearModel, fit_linear
+from rasa_joint_slu.models.linear import LinearModel
 from rasa_joint_slu.models.reader import Reader
 from rasa_joint_slu.models.variation import Variations
 from rasa_joint_slu.settings import Settings
@@ -51,6 +53,11 @@ def prepare(
     questions = bot.script.questions if "slot" in settings.context else ()
     answering = answering_intents(examples) if questions else []
     examples += missing_answers(questions, examples, answering)
+    if labels and not settings.words_only:
+        examples += made_up.intent_names(examples)
+    written = len(examples)
+    if "domain" in settings.context and not settings.words_only:
+        examples += made_up.follow_ups(examples, bot.domains)
     stories = walk(bot.script.passages, bot.domains)
     histories = Histories(stories, questions, bot.domains, answering, settings.histories, seed)
     contexts = {
@@ -58,24 +65,25 @@ def prepare(
     }
     logger.info(f"{title} {_sources(bot, stories) if settings.context else 'uses no context'}.")
 
-    texts, gazetteer = training_texts.read_examples(examples, bot.glossary)
+    texts, gazetteer = read_examples(examples, bot.glossary)
     if settings.words_only:
         gazetteer = Gazetteer({}, {})
     reader, counts = Reader.fit(texts, gazetteer, contexts, settings.words_only)
     linear, doubts = None, np.full(len(examples), 0.5)
     if labels and not settings.words_only:
-        sentences = settings.vector_weight * np.stack(
-            [reader.sentence_vector(text) for text in texts]
-        )
+        sentences = [reader.sentence_vector(text) for text in texts]
         targets = np.array([label_of[example.intent] for example in examples])
-        linear, own = fit_linear(texts, sentences, targets, len(labels), settings.cost)
+        linear, own = LinearModel.fit(texts, sentences, targets, len(labels))
         # An example that the linear model cannot fit reads like examples of other labels.
         doubts = np.interp(own, [settings.histories.vague, settings.histories.clear], [1, 0])
+        doubts[written:] = 1
 
     steps = settings.schedule.steps(len(examples))
+    babble = made_up.Babble(list(examples), list(texts), Random(seed))
+    invented = [(kind, reader.read(value, Vectors())) for kind, value in babble.values()]
     if settings.variation.noise:
-        noise = training_texts.noise(examples, texts, seed)
-        examples += [Example("", None, annotated=NOISE_TAGS)] * len(noise)
+        noise = [reader.read(text, Vectors())._replace(matches=[]) for text in babble.noise()]
+        examples += [Example(text.string, None) for text in noise]
         texts += noise
     entities = [entity for example in examples for entity in example.entities]
     names = {
@@ -84,7 +92,7 @@ def prepare(
         "group": sorted({"", *(entity.group or "" for entity in entities)}),
     }
     random = np.random.default_rng(seed)
-    listed = training_texts.listed_values(reader, bot.glossary, seed)
+    listed = list(made_up.listed_values(reader, bot.glossary, Random(seed)))
     batches = Batches(
         examples,
         texts,
@@ -92,15 +100,14 @@ def prepare(
         {None: len(labels)} | {label: index for index, label in enumerate(labels)},
         np.pad(doubts, (0, len(examples) - len(doubts))).tolist(),
         reader,
-        Variations(examples, texts, listed, reader, counts, names, settings.variation, random),
+        Variations(
+            examples, texts, listed, invented, reader, counts, names, settings.variation, random
+        ),
         histories,
         settings,
         random,
     )
     return Course(reader, linear, batches, steps, names, answering, stories.form_domains)
-
-
-NOISE_TAGS = True
 
 
 def _sources(bot: Bot, stories: Walk) -> str:

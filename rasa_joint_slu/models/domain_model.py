@@ -15,7 +15,7 @@ from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.course import prepare
 from rasa_joint_slu.models.reader import Reader, Text
 from rasa_joint_slu.models.scorer import Scorer, softmax
-from rasa_joint_slu.networks.jordan import JordanNetwork
+from rasa_joint_slu.networks.domain import DomainNetwork
 from rasa_joint_slu.settings import Settings
 
 TITLE = "ContextualDomainClassifier"
@@ -43,7 +43,7 @@ class DomainModel:
         for intent, domain in bot.domains.items():
             label_of[intent] = labels.index(domain) if domain else FROM_CONTEXT
         course = prepare(bot, settings, labels[:-1], label_of, TITLE)
-        network = JordanNetwork(settings, course.reader.inputs, labels)
+        network = DomainNetwork(settings, course.reader.inputs, labels)
         scorer = Scorer.fit(settings, course, network, TITLE, start.scorer if start else None)
         return cls(bot.domains, course.form_domains, scorer)
 
@@ -85,7 +85,7 @@ class DomainModel:
                 Settings.from_state(state["settings"]),
                 Reader.from_state(state["reader"]),
             )
-            network = JordanNetwork(settings, reader.inputs, _labels(state["intent_domains"]))
+            network = DomainNetwork(settings, reader.inputs, _labels(state["intent_domains"]))
             scorer = Scorer(settings, reader, network, arrays, state["linear"])
             return cls(state["intent_domains"], state["form_domains"], scorer)
 

@@ -1,10 +1,12 @@
 """A support vector machine over tf-idf n-grams, whose scores are added to a network's.
 
-With ten examples an intent it is the better of the two, and they err in different places.
+With ten examples an intent it is as good as the network, and they err in different places.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,90 +15,100 @@ from sklearn.svm import LinearSVC
 from rasa_joint_slu.frames import Array
 from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.text import features
-from rasa_joint_slu.text.gazetteer import SEEN
 
 _LONGEST_GRAM = 5
 _MOST_FEATURES = 60_000
 _LABELS_AT_ONCE = 80
 _MOST_RIVALS = 10_000
+# Each part of a row has a fixed length: words, pairs of words, character n-grams.
+_LENGTHS = (0.5, 0.45, 0.75)
+_SENTENCE_LENGTH = 1.5
+_BIAS = 0.3
+
+
+class _Row(NamedTuple):
+    ids: Array
+    values: Array
 
 
 class LinearModel:
     def __init__(self, names: Sequence[str], rarity: Array, weights: Array) -> None:
-        """The last `rarity` is an unknown feature's. The last `weights` are a sentence vector's."""
+        """`rarity` ends with an unknown feature's, `weights` with a sentence vector's and a bias."""
         self.names, self.rarity, self.weights = names, rarity, weights
         self._index = {name: index for index, name in enumerate(names)}
 
     def scores(self, text: Text, sentence: Array) -> Array:
-        ids, values = self._row(_names(text))
-        known = len(self.names)
-        scores: Array = values @ self.weights[ids] + sentence @ self.weights[known:]
+        """About 1 for the text's label, and about -1 for the others."""
+        row = self._row(_names(text), sentence)
+        scores: Array = row.values @ self.weights[row.ids]
         return scores
 
-    def _row(self, names: tuple[list[str], list[str]]) -> tuple[Array, Array]:
-        """Unknown features count in the row's length, so unfamiliar text scores low everywhere."""
-        unknown, words = len(self.names), len(names[0])
-        ids = np.array([self._index.get(name, unknown) for name in names[0] + names[1]], np.int32)
-        values = self.rarity[ids]
-        for part, share in ((values[:words], WORD_SHARE), (values[words:], 1 - WORD_SHARE)):
-            part *= (share / (part @ part or 1)) ** 0.5
-        return ids[ids < unknown], values[ids < unknown]
+    def _row(self, parts: Sequence[Sequence[str]], sentence: Array) -> _Row:
+        """Unknown features count in a part's length, so unfamiliar text scores low everywhere."""
+        unknown, find = len(self.names), self._index.get
+        ids = np.array([find(name, unknown) for part in parts for name in part], np.int32)
+        values, start = self.rarity[ids], 0
+        for part, length in zip(parts, _LENGTHS, strict=True):
+            own = values[start : start + len(part)]
+            own *= length / float(own @ own or 1) ** 0.5
+            start += len(part)
+        known = ids < unknown
+        return _Row(
+            np.concatenate([ids[known], np.arange(unknown, len(self.weights), dtype=np.int32)]),
+            np.concatenate([values[known], _SENTENCE_LENGTH * sentence, [_BIAS]], dtype=np.float32),
+        )
+
+    @classmethod
+    def fit(
+        cls, texts: Sequence[Text], sentences: Sequence[Array], labels: Array, count: int
+    ) -> tuple["LinearModel", Array]:
+        """The model for `count` labels, and the score that it gives each text's own label."""
+        named = [_names(text) for text in texts]
+        common = Counter(chain.from_iterable(chain.from_iterable(named))).most_common(
+            _MOST_FEATURES
+        )
+        frequency = np.array([*(seen for _, seen in common), 0], np.float32)
+        rarity = np.sqrt(1 + np.log((1 + len(texts)) / (1 + frequency)))
+        weights = np.zeros((len(common) + len(sentences[0]) + 1, count), np.float32)
+        model = cls([name for name, _ in common], rarity, weights)
+        ids, values = zip(*map(model._row, named, sentences), strict=True)
+        entries = np.concatenate(values), np.concatenate(ids), np.cumsum([0, *map(len, ids)])
+        rows = sparse.csr_matrix(entries, (len(texts), len(weights)))
+
+        # Many labels are fitted a block at a time, each against a sample of the other examples.
+        # That keeps time and memory in proportion to the data.
+        own = np.zeros(len(texts), np.float32)
+        for block in np.array_split(np.arange(count), -(-count // _LABELS_AT_ONCE)):
+            inside = np.isin(labels, block)
+            rivals = np.flatnonzero(~inside)
+            taken = np.append(np.flatnonzero(inside), rivals[:: len(rivals) // _MOST_RIVALS + 1])
+            weights[:, block] = _solve(rows[taken], np.where(inside, labels, -1)[taken], block)
+            own[inside] = (rows[inside] @ weights[:, block])[labels[inside, None] == block]
+        return model, own
 
 
-WORD_SHARE = 0.4
-
-
-def _names(text: Text) -> tuple[list[str], list[str]]:
-    words = [piece.word for piece in text.pieces if piece.word[0].isalnum()]
-    words = words or [piece.word for piece in text.pieces]
-    pairs = [f"{first} {second}" for first, second in zip(["", *words], [*words, ""], strict=True)]
-    listed = [features.MATCH + label for _, label in text.matches if not label.startswith(SEEN)]
-    grams = [gram for word in words for gram in features.grams(word, _LONGEST_GRAM)]
-    whole = [features.WORD + name for name in words + pairs] + listed
-    return list(dict.fromkeys(whole)), list(dict.fromkeys(grams))
-
-
-def fit_linear(
-    texts: Sequence[Text], sentences: Array, labels: Array, count: int, cost: float
-) -> tuple[LinearModel, Array]:
-    """The model for `count` labels, and the score that it gives each text's own label."""
-    named = [_names(text) for text in texts]
-    common = Counter(name for words, grams in named for name in words + grams).most_common(
-        _MOST_FEATURES
+def _names(text: Text) -> list[list[str]]:
+    # In pairs, a known value stands as its type: "to Vienna" then resembles "to Prague".
+    words = [piece.word for piece in text.pieces]
+    wording, taken = list(words), 0
+    for span, label in text.matches:
+        if span.start >= taken and (name := label.partition(":")[2]):
+            wording[span.start : span.stop] = [f"{name}:"] + [""] * (len(span) - 1)
+            taken = span.stop
+    words, wording = ([one for one in row if one[:1].isalnum()] or row for row in (words, wording))
+    parts = (
+        [features.WORD + word for word in words + wording],
+        [f"{features.WORD}{one} {two}" for one, two in pairwise(["", *wording, ""])],
+        chain.from_iterable(features.grams(word, _LONGEST_GRAM) for word in words),
     )
-    frequency = np.array([*(seen for _, seen in common), 0], np.float32)
-    rarity = (1 + np.log((1 + len(texts)) / (1 + frequency))) ** IDF
-    weights = np.zeros((len(common) + sentences.shape[1], count), np.float32)
-    model = LinearModel([name for name, _ in common], rarity, weights)
-    ids, values = zip(*map(model._row, named), strict=True)
-    starts = np.cumsum([0, *map(len, ids)])
-    rows = sparse.csr_matrix(
-        (np.concatenate(values), np.concatenate(ids), starts), (len(texts), len(common))
-    )
-
-    rows = sparse.hstack([rows, sparse.csr_matrix(sentences)], "csr")
-
-    # Many labels are fitted a block at a time, each against a sample of the other examples.
-    # That keeps time and memory in proportion to the data.
-    own = np.zeros(len(texts), np.float32)
-    for block in np.array_split(np.arange(count), -(-count // _LABELS_AT_ONCE)):
-        inside = np.isin(labels, block)
-        rivals = np.flatnonzero(~inside)
-        taken = np.concatenate([np.flatnonzero(inside), rivals[:: len(rivals) // _MOST_RIVALS + 1]])
-        weights[:, block] = _solve(rows[taken], labels[taken], block, cost)
-        own[inside] = (rows[inside] @ weights[:, block])[labels[inside, None] == block]
-    return model, own
+    return [list(dict.fromkeys(part)) for part in parts]
 
 
-def _solve(rows: sparse.csr_matrix, labels: Array, block: Array, cost: float) -> Array:
-    # Two empty rows of labels of their own: scikit-learn refuses one class, and treats two apart.
+def _solve(rows: sparse.csr_matrix, labels: Array, block: Array) -> Array:
+    # Two empty rows with labels of their own: scikit-learn refuses one class, and treats two apart.
     rows = sparse.vstack([rows, sparse.csr_matrix((2, rows.shape[1]))], "csr")
-    labels = np.append(np.where(np.isin(labels, block), labels, -1), [-1, -2])
-    machine = LinearSVC(C=cost, tol=TOL, intercept_scaling=BIAS, random_state=0).fit(rows, labels)
-    weights: Array = machine.coef_[np.searchsorted(machine.classes_, block)].T
+    machine = LinearSVC(tol=0.1, fit_intercept=False, random_state=0)
+    machine.fit(rows, np.append(labels, [-1, -2]))
+    weights = np.zeros((rows.shape[1], len(block)))
+    weights[:, np.isin(block, labels)] = machine.coef_[machine.classes_ >= 0].T
     return weights
-
-
-TOL = 0.1
-BIAS = 1.0
-IDF = 0.5

@@ -131,18 +131,20 @@ class Reader:
         vector[self.context_index("slot", context.slot)] = 1
         return vector[:-1]
 
-    def batch_of_one(self, text: Text, context: Context) -> dict[str, Array]:
-        bags = self.bags([text])
+    def batch(self, text: Text, contexts: Sequence[Context]) -> dict[str, Array]:
+        """The text once in each context."""
+        bags, size = self.bags([text]), len(contexts)
+        pieces = np.repeat(np.arange(len(bags.sizes)), bags.sizes)
         batch = {
-            "ids": bags.ids,
-            "strengths": bags.strengths,
-            "positions": np.repeat(np.arange(len(bags.sizes)), bags.sizes),
-            "lengths": np.array([len(bags.sizes)], np.int32),
+            "ids": bags.ids.repeat(size),
+            "strengths": bags.strengths.repeat(size),
+            "positions": (size * pieces[:, None] + np.arange(size)).ravel(),
+            "lengths": np.full(size, len(bags.sizes), np.int32),
         }
         if self.inputs.contexts:
-            batch["context"] = self.context_vector(context)[None]
+            batch["context"] = np.array([self.context_vector(context) for context in contexts])
         if self.inputs.token_vectors:
-            batch["token_vectors"] = self.token_vectors(text)[:, None]
+            batch["token_vectors"] = self.token_vectors(text)[:, None].repeat(size, axis=1)
         if self.inputs.sentence_vectors:
             batch["sentence_vectors"] = SENTENCE_NORM * self.sentence_vector(text)[None]
         return batch
@@ -162,7 +164,7 @@ class Reader:
 
 
 GRAM_POWER = 0.5
-TOKEN_NORM = 4.0
+TOKEN_NORM = 2.0
 SENTENCE_NORM = 4.0
 
 

@@ -21,6 +21,9 @@ def softmax(scores: Array) -> Array:
     return probabilities
 
 
+NONE = -0.45
+
+
 class Scorer:
     """The network's last label is "none of these", which the linear model does not have."""
 
@@ -59,17 +62,17 @@ class Scorer:
 
     def scores(self, text: Text, context: Context) -> dict[str, Array]:
         """The network's outputs, and under `mixed` its label scores with the linear model's."""
-        batch = self._batch(text, context)
-        scores = self._session(batch)
-        scores["mixed"] = self.settings.network_weight * scores["label"] + batch.get("linear", 0)
-        return scores
+        return self._session(self._batch(text, context))
 
     def _batch(self, text: Text, context: Context) -> dict[str, Array]:
-        batch = self.reader.batch_of_one(text, context)
+        contexts = [context, Context()] if self.linear and context != Context() else [context]
+        batch = self.reader.batch(text, contexts)
         if self.linear:
-            sentence = self.settings.vector_weight * self.reader.sentence_vector(text)
+            sentence = self.reader.sentence_vector(text)
             scores = self.settings.linear_weight * self.linear.scores(text, sentence)
-            batch["linear"] = np.append(scores, np.float32(0))[None]
+            batch["linear"] = np.append(scores, np.float32(NONE * self.settings.linear_weight))[
+                None
+            ]
         return batch
 
     def state(self) -> tuple[dict[str, Any], Arrays]:

@@ -58,6 +58,7 @@ class Tagger:
         """Train from scratch or, to finetune, from what `start` knows of the same words and labels."""
         if not settings.entities:
             bot = replace(bot, examples=[replace(e, entities=()) for e in bot.examples])
+        settings = settings.for_size(len(bot.examples))
         intents = sorted(bot.domains) if settings.intents else []
         label_of = dict.fromkeys([None, *bot.domains], len(intents))
         label_of |= {intent: index for index, intent in enumerate(intents)}
@@ -109,7 +110,7 @@ class Tagger:
         )
 
     def _ranking(self, scores: Mapping[str, Array], most: int) -> Ranking:
-        shares = softmax(scores["mixed"][0, :-1]) * (1 - softmax(scores["label"][0])[-1])
+        shares = softmax(scores["mixed"][0])[:-1]
         order = np.argsort(-shares, kind="stable")[: most or None]
         return {self.labels.intents[index]: float(shares[index]) for index in order}
 
@@ -136,7 +137,9 @@ def _network(settings: TaggerSettings, reader: Reader, labels: Labels) -> Tagger
     heads = {part: names[part] for part in labels.entity_options}
     if names["type"]:
         heads["tag"] = tag_names(names["type"])
-    return TaggerNetwork(settings, reader.inputs, [*labels.intents, ""], heads)
+    intents = [*labels.intents, ""]
+    domains = [labels.intent_domains.get(intent) for intent in intents]
+    return TaggerNetwork(settings, reader.inputs, intents, domains, heads)
 
 
 def _options(

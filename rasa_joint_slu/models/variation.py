@@ -41,6 +41,7 @@ class Variations:
         examples: Sequence[Example],
         texts: Sequence[Text],
         listed: Sequence[tuple[str, Text]],
+        invented: Sequence[tuple[str, Text]],
         reader: Reader,
         counts: Array,
         names: Mapping[str, Sequence[str]],
@@ -51,6 +52,8 @@ class Variations:
         self._rates, self._random = rates, random
         index = {part: {name: i for i, name in enumerate(found)} for part, found in names.items()}
         values = [(index["type"][name], text) for name, text in listed if name in index["type"]]
+        split_at = len(values)
+        values += [(index["type"][name], text) for name, text in invented]
         marks = [reader.read(f"a{mark}", Vectors()) for mark in _MARKS]
         table = [*texts, *marks, *(text for _, text in values)]
         starts = np.cumsum([0, *(len(text.pieces) for text in table)])
@@ -84,6 +87,7 @@ class Variations:
             _SEGMENT,
         )
 
+        self._listed, self._invented = np.split(self._listed, [split_at])
         kinds = np.array([name[0] for name in reader.inputs.features])
         self._is_word = kinds == features.WORD
         self._dice = np.select([kinds == features.STYLE, kinds == features.MATCH], [1, 2], 0)
@@ -99,6 +103,7 @@ class Variations:
         new, rates = old.copy(), self._rates
         self._swap(new, self._annotated, rates.swap * (1 - rates.swap_within), by_label=False)
         self._swap(new, self._annotated, rates.swap * rates.swap_within, by_label=True)
+        self._swap(new, self._invented, rates.invented, by_label=False)
         self._swap(new, self._listed, rates.swap, by_label=False)
 
         # A segment for a punctuation mark, most often empty, follows each of the others.
@@ -149,5 +154,8 @@ class Variations:
         )
         dice[0, tags > 0] /= self._rates.entity_boost
         hidden = dice[self._dice[ids], holders] < self._hidden_below[ids]
-        kept = ~hidden | self._is_word[ids]
+        # Outside entities, a common word that is hidden leaves a blank: it would never be unknown.
+        rare = dice[0, holders] < self._hidden_below[ids] - self._rates.any_word
+        kept = ~hidden | self._is_word[ids] & (rare | (tags[holders] > 0))
+        hidden |= self._is_word[ids] & (dice[0, holders] > 1 - self._rates.typo)
         return (ids * ~hidden)[kept], self._bags.strengths[entries][kept], holders[kept]

@@ -64,12 +64,7 @@ def drop(values: tf.Tensor, rate: float) -> tf.Tensor:
     """Dropout. All pieces of a text lose the same units, which takes far fewer random numbers."""
     if not rate:
         return values
-    if not SHARED:
-        return tf.nn.dropout(values, rate)
     return values * tf.nn.dropout(tf.ones(tf.shape(values)[-2:]), rate)
-
-
-SHARED = True
 
 
 def mask_of(lengths: tf.Tensor) -> tf.Tensor:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import tensorflow as tf
 
 from rasa_joint_slu.networks import layers
+from rasa_joint_slu.networks.continuity import Staying, with_linear
 from rasa_joint_slu.networks.crf import crf_loss
 from rasa_joint_slu.networks.encoders import RecurrentEncoder
 from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
@@ -20,6 +21,7 @@ class TaggerNetwork:
         settings: TaggerSettings,
         inputs: Inputs,
         intents: Sequence[str],
+        domains: Sequence[str | None],
         heads: Mapping[str, Sequence[str]],
     ) -> None:
         """`heads` has the labels of what is scored at each piece: `tag`, `role` and `group`."""
@@ -41,6 +43,9 @@ class TaggerNetwork:
         if inputs.contexts:
             self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
             self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
+            kin = [[f"intent:{name}" for name in intents], [f"domain:{name}" for name in domains]]
+            self._staying = Staying(inputs.contexts, kin, size)
+            self.parameters |= self._staying.parameters
         if inputs.sentence_vectors:
             self.parameters["sentence_intent"] = Parameter((inputs.sentence_vectors, intents), 0)
         if "tag" in heads and not settings.intent_at_eos:
@@ -70,15 +75,14 @@ class TaggerNetwork:
         intent = dense(weights, "intent", summary)
         if "context" in weights:
             intent += batch["context"] @ weights["context_intent"]
+            intent += self._staying.scores(weights, summary, batch["context"])
         if "sentence_intent" in weights:
             intent += drop(batch["sentence_vectors"], dropout) @ weights["sentence_intent"]
+        mixed = with_linear(intent, batch, self._settings.network_weight)
         scores = {name: dense(weights, name, states) for name in self._heads}
         if "intent_tag" in weights:
-            mixed = intent
-            if "linear" in batch:
-                mixed = self._settings.network_weight * intent + batch["linear"]
             scores["tag"] += tf.stop_gradient(tf.nn.softmax(mixed)) @ weights["intent_tag"]
-        return {"label": intent, **scores}
+        return {"label": intent, "mixed": mixed, **scores}
 
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
         settings = self._settings
