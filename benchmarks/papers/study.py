@@ -1,0 +1,58 @@
+"""One corpus's experiment: its splits, its remembered runs, and their figures as table cells."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any, TypeVar
+
+from benchmarks.corpus import Dialogue, read_dialogues
+from benchmarks.runs import RUNS, Figures, remembered
+from rasa_joint_slu.settings import Settings
+
+PAGE = "papers"
+SEEDS = 3
+NOTHING = "–"
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Path
+    seeds: int
+    with_defaults: bool
+
+    def split(self, name: str) -> list[Dialogue]:
+        return read_dialogues(self.corpus / f"{name}.jsonl")
+
+    def run(self, name: str, measure: Callable[[], Any]) -> Any:
+        return remembered(RUNS / PAGE / self.corpus.name / f"{name}.json", measure)
+
+    def runs(self, name: str, measure: Callable[[int], Any]) -> list[Any]:
+        """What `measure(seed)` gives for each seed."""
+        seeds = range(1, self.seeds + 1)
+        return [self.run(f"{name}-{seed}", partial(measure, seed)) for seed in seeds]
+
+    def defaults(self, measure: Callable[[], Any]) -> list[Any]:
+        """One run or none. It is kept apart, since it goes stale when the defaults change."""
+        path = RUNS / PAGE / "defaults" / f"{self.corpus.name}.json"
+        return [remembered(path, measure)] if self.with_defaults else []
+
+
+def scheduled(settings: AnySettings, **changes: Any) -> AnySettings:
+    return replace(settings, schedule=replace(settings.schedule, **changes))
+
+
+def percents(runs: Sequence[Figures], figure: str) -> list[float]:
+    return [100 * run[figure] for run in runs if figure in run]
+
+
+def cell(runs: Sequence[Figures], figure: str, digits: int = 1) -> str:
+    """The mean in percent and, of several runs, the standard deviation."""
+    values = percents(runs, figure)
+    if not values:
+        return NOTHING
+    spread = f" ± {stdev(values):.{digits}f}" if len(values) > 1 else ""
+    return f"{mean(values):.{digits}f}{spread}"
