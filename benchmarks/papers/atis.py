@@ -10,10 +10,10 @@ from benchmarks.papers.study import NOTHING, PAGE, Study, cell, percents, schedu
 from benchmarks.runs import Figures
 from benchmarks.tables import publish
 from rasa_joint_slu.evaluation.metrics import summary
-from rasa_joint_slu.frames import Context, Frame, Vectors
-from rasa_joint_slu.models.decoding import EntityDecoder
+from rasa_joint_slu.frames import Context, Entity, Frame, Vectors
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import PAPER_TAGGER, Encoder, TaggerSettings
+from rasa_joint_slu.text.tags import spans_of
 
 PUBLISHED: dict[Encoder, tuple[str, str]] = {
     "rnn": ("93.06", "92.09"),
@@ -21,9 +21,6 @@ PUBLISHED: dict[Encoder, tuple[str, str]] = {
     "lstm_la": ("95.12", "94.68"),
     "blstm": ("95.48", "94.70"),
 }
-# From an accumulator near 0, AdaGrad's first steps move every weight by the full rate. That
-# saturates a recurrence which has no gates.
-_RNN_START = 0.1
 
 
 def report(study: Study) -> None:
@@ -44,9 +41,7 @@ def report(study: Study) -> None:
 def measure(
     train: Sequence[Dialogue], test: Sequence[Dialogue], encoder: Encoder, seed: int
 ) -> Figures:
-    settings = scheduled(replace(PAPER_TAGGER, encoder=encoder, intents=False), seed=seed)
-    if encoder == "rnn":
-        settings = scheduled(settings, table_start=_RNN_START)
+    settings = scheduled(replace(PAPER_TAGGER.with_encoder(encoder), intents=False), seed=seed)
     tagger = Tagger.fit(bot_of(train, repeats=True), settings)
     decodings = {"slot_f1": replay(test, tagger), "word_by_word": _word_by_word(test, tagger)}
     return {name: summary(outcomes(test, frames))["slot_f1"] for name, frames in decodings.items()}
@@ -54,10 +49,15 @@ def measure(
 
 def _word_by_word(test: Sequence[Dialogue], tagger: Tagger) -> Iterator[Frame]:
     """Equation 3: each word's best tag, whether or not the tags make valid IOB together."""
-    decoder = EntityDecoder(tagger.labels.entity_names, {}, None, 0)
+    types = tagger.labels.entities.names["type"]
     for row in rows_of(test):
         text = tagger.scorer.reader.read(row["text"], Vectors())
-        yield Frame(entities=tuple(decoder.entities(text, tagger.scorer.scores(text, Context()))))
+        tags = tagger.scorer.scores(text, Context())["tag"][:, 0].argmax(axis=1)
+        found = (
+            Entity(text.pieces[span[0]].start, text.pieces[span[-1]].end, types[kind])
+            for span, kind in spans_of(tags.tolist())
+        )
+        yield Frame(entities=tuple(found))
 
 
 def _cells(runs: Sequence[Figures]) -> list[str]:

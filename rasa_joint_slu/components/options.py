@@ -3,13 +3,11 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, get_args
 
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_joint_slu.settings import Encoder, Settings
-
-AnySettings = TypeVar("AnySettings", bound=Settings)
+from rasa_joint_slu.settings import AnySettings, Encoder
 
 
 class _Rule(NamedTuple):

@@ -84,7 +84,7 @@ class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
         node = cls.create(config, model_storage, resource, execution_context)
         model = node._config["model"]
         with shown_to_user(), stored_folder(model_storage, resource) as folder:
-            record = storage.load(folder, lambda state, _: state)
+            record, _ = storage.load(folder)
             files = find(model, record["revision"])
             if files.checksum() != record["weights"]:
                 raise RasaException(
@@ -115,7 +115,8 @@ class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
             found = [
                 one for one in messages if one.get(attribute) and one.get(TOKENS_NAMES[attribute])
             ]
-            texts = [one.get(attribute)[:MAX_CHARACTERS] for one in found]
+            texts = [one.get(attribute) for one in found]
+            texts = [text if len(text) <= MAX_CHARACTERS else "" for text in texts]
             spans = [[(t.start, t.end) for t in one.get(TOKENS_NAMES[attribute])] for one in found]
             for index, vectors in self._encoder.encode(texts, spans):
                 assert vectors.sentence is not None

@@ -31,7 +31,7 @@ from rasa_joint_slu.context.script import Script
 from rasa_joint_slu.frames import Context
 from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.tagger import Tagger
-from rasa_joint_slu.settings import PAPER_TAGGER, TaggerSettings
+from rasa_joint_slu.settings import DEFAULT_TAGGER, PAPER_TAGGER
 from rasa_joint_slu.text.pieces import split
 
 logger = logging.getLogger(__name__)
@@ -80,8 +80,7 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
         options = self._options
         diet.warn_of_ignored(self._config, options)
         settings = replace(
-            settings_for(options, TaggerSettings(), PAPER_TAGGER),
-            encoder=options["encoder"],
+            settings_for(options, DEFAULT_TAGGER, PAPER_TAGGER).with_encoder(options["encoder"]),
             intents=options["intent_classification"],
             entities=options["entity_recognition"],
         )

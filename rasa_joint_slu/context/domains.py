@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import islice
 
 from rasa_joint_slu.frames import IntentDomains, Ranking, normalised, ranked
 
@@ -33,12 +34,16 @@ def reweighed(intents: Ranking, domains: IntentDomains, belief: Ranking, ceiling
 
     The confidence that losers give up goes to the others, but lifts none above `ceiling`.
     """
-    likeliest = max(belief.values())
+    # A cut ranking may lack the right domain altogether. Its intents share what the cut left over.
+    cut = [intent for intent in domains if intent not in intents]
+    rest = min(max(0, 1 - sum(intents.values())) / (len(cut) or 1), *intents.values())
+    before, likeliest = {**intents, **dict.fromkeys(cut, rest)}, max(belief.values())
     scores = {
-        intent: confidence * belief.get(domains.get(intent) or "", likeliest)
-        for intent, confidence in intents.items()
+        intent: confidence * (belief[domain] if (domain := domains.get(intent)) else likeliest)
+        for intent, confidence in before.items()
     }
     if not any(scores.values()):
         return intents
-    scale = min(sum(intents.values()) / sum(scores.values()), ceiling / max(scores.values()))
-    return ranked({intent: min(score * scale, 1.0) for intent, score in scores.items()})
+    scale = min(sum(before.values()) / sum(scores.values()), ceiling / max(scores.values()))
+    best = islice(ranked(scores).items(), len(intents))
+    return {intent: min(score * scale, 1.0) for intent, score in best}

@@ -27,7 +27,7 @@ class Histories:
         seed: int,
     ) -> None:
         self._questions, self._domains, self._answering = questions, domains, answering
-        self._form_domains, self._mix, self._random = stories.form_domains, mix, Random(seed)
+        self._form_domains, self.mix, self._random = stories.form_domains, mix, Random(seed)
         self._situations = [turn.situation for turn in stories.turns]
         self._actions = sorted({now.action for now in self._situations if now.action})
         self._intents = list(domains)
@@ -61,7 +61,7 @@ class Histories:
 
     def draw(self, example: Example, doubt: float) -> Situation:
         """One history for an example. `doubt`, from 0 to 1, is how little its words tell."""
-        chance, mix = self._random.random, self._mix
+        chance, mix = self._random.random, self.mix
         if chance() < mix.blank:
             return Situation()
         now = self._fitting(example, doubt) or self.any()
@@ -83,14 +83,14 @@ class Histories:
     def any(self) -> Situation:
         """A history that has nothing to do with the example."""
         chance, choose = self._random.random, self._random.choice
-        if self._questions and chance() < self._mix.interruption:
+        if self._questions and chance() < self.mix.interruption:
             return self._asking(choose(self._questions))
         if self._situations and chance() < self._trust(self._situations) / 2:
             return choose(self._situations)
         return self._within(self._domains[choose(self._intents)])
 
     def _fitting(self, example: Example, doubt: float) -> Situation | None:
-        chance, choose, mix = self._random.random, self._random.choice, self._mix
+        chance, choose, mix = self._random.random, self._random.choice, self.mix
         intent = example.intent
         if intent is None:
             return None
@@ -108,7 +108,7 @@ class Histories:
         return self._within(self._domains[intent]) if self._domains[intent] else None
 
     def _trust(self, turns: Sequence[Situation]) -> float:
-        return len(turns) / (len(turns) + self._mix.story_prior)
+        return len(turns) / (len(turns) + self.mix.story_prior)
 
     def _within(self, domain: str | None) -> Situation:
         """A made-up turn of a conversation about the domain."""

@@ -1,23 +1,23 @@
 """The endless stream of training batches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from rasa_joint_slu.context.histories import Histories
 from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.frames import Array, Example
-from rasa_joint_slu.models import reader as reader_module
-from rasa_joint_slu.models.reader import Reader, Text
-from rasa_joint_slu.models.variation import Pass, Variations, ranges
+from rasa_joint_slu.models.drawn_contexts import DrawnContexts
+from rasa_joint_slu.models.hiding import Hiding
+from rasa_joint_slu.models.reader import SENTENCE_LENGTH, Reader, Text
+from rasa_joint_slu.models.variation import Pass, Variations, ranges, starts_of
 from rasa_joint_slu.settings import Settings
 
 _SHORTEST_PASS = 256
-_MOST_PIECES = 2048
-FROM_CONTEXT = -1
-"""In place of a label: the example's label is the domain of the history that it is shown with."""
+_PIECES_PER_EXAMPLE = 48
+
+Labeller = Callable[[str | None, Situation], int]
+"""The label of an example with this intent, when it is said in this situation."""
 
 
 @dataclass
@@ -25,110 +25,75 @@ class Batches:
     examples: Sequence[Example]
     """The real ones, then those of no intent."""
     texts: Sequence[Text]
-    labels: Array
-    label_ids: Mapping[str | None, int]
-    doubts: Sequence[float]
+    label: Labeller
     reader: Reader
     variations: Variations
-    histories: Histories
+    hiding: Hiding
+    contexts: DrawnContexts
     settings: Settings
     random: np.random.Generator
 
     def __post_init__(self) -> None:
-        self._real = sum(example.intent is not None for example in self.examples)
+        vectors = self.reader.vectors
         self._annotated = np.array([example.annotated for example in self.examples], np.float32)
-        self._indices = cache(self._indices_of)
-        self._sentences = np.stack([self.reader.sentence_vector(text) for text in self.texts])
-        if self.reader.inputs.token_vectors:
-            rows = [self.reader.token_vectors(text).astype(np.float16) for text in self.texts]
+        self._sentences = np.stack([vectors.sentence(text.vectors) for text in self.texts])
+        if vectors.token_width:
+            rows = [
+                vectors.tokens(one.vectors, one.pieces).astype(np.float16) for one in self.texts
+            ]
             self._tokens = np.vstack([*rows, np.zeros_like(rows[0][:1])])
 
     def __iter__(self) -> Iterator[dict[str, Array]]:
-        size = self.settings.schedule.size_of_batch(self._real)
-        real = np.tile(np.arange(self._real), -(-_SHORTEST_PASS // self._real))
-        made_up = np.arange(self._real, len(self.examples))
-        answering = np.flatnonzero(
-            [bool(self.histories.questions_for(one)) for one in self.examples]
-        )
-        extra = min(round(self.settings.histories.answer * len(real)), 5 * len(answering))
+        settings, choose = self.settings, self.random.choice
+        count = sum(example.intent is not None for example in self.examples)
+        real = np.tile(np.arange(count), -(-_SHORTEST_PASS // count))
+        noise, answers = np.arange(count, len(self.examples)), self.contexts.answers
+        noisy = round(settings.variation.noise * len(real))
+        asked = min(round(settings.histories.answer * len(real)), 5 * len(answers))
         while True:
-            noise = self.random.choice(made_up, round(self.settings.variation.noise * len(real)))
-            answers = self.random.choice(answering, extra)
-            chosen = np.concatenate([answers, real, noise])
+            chosen = np.concatenate([choose(answers, asked), real, choose(noise, noisy)])
             varied = self.variations.vary(chosen)
-            starts = np.cumsum(varied.lengths) - varied.lengths
-            groups = list(self._by_length(varied.lengths, size))
-            for index in self.random.permutation(len(groups)):
-                rows = groups[index]
-                yield self._batch(
-                    chosen[rows], rows < extra, starts[rows], varied.lengths[rows], varied
-                )
+            starts = starts_of(varied.lengths)
+            groups = list(self._by_length(varied.lengths, settings.schedule.size_of_batch(count)))
+            for rows in (groups[index] for index in self.random.permutation(len(groups))):
+                words = self._words(varied, starts[rows], varied.lengths[rows])
+                yield words | self._sentence_level(chosen[rows], rows < asked)
 
     def _by_length(self, lengths: Array, size: int) -> Iterator[Array]:
-        """Groups of about one length, which need little padding."""
+        """Groups of about one length, which need little padding. Long texts go a few at a time."""
         order = np.argsort(lengths + self.random.normal(0, 0.5, len(lengths)))
         for rows in np.array_split(order, max(1, len(order) // size)):
             while len(rows):
-                room = max(1, _MOST_PIECES // lengths[rows].max())
+                room = max(1, _PIECES_PER_EXAMPLE * size // lengths[rows].max())
                 yield rows[-room:]
                 rows = rows[:-room]
 
-    def _batch(
-        self, chosen: Array, asked: Array, starts: Array, lengths: Array, varied: Pass
-    ) -> dict[str, Array]:
-        taken = ranges(starts, lengths)
-        owners = np.repeat(np.arange(len(chosen)), lengths)
-        places = (taken - starts[owners]) * len(chosen) + owners
+    def _words(self, varied: Pass, starts: Array, lengths: Array) -> dict[str, Array]:
+        taken, size = ranges(starts, lengths), len(lengths)
+        owners = np.repeat(np.arange(size), lengths)
+        places = (taken - starts[owners]) * size + owners
 
         def padded(values: Array, dtype: type) -> Array:
-            grid: Array = np.zeros((lengths.max() * len(chosen), *values.shape[1:]), dtype)
+            grid: Array = np.zeros((lengths.max() * size, *values.shape[1:]), dtype)
             grid[places] = values
-            return grid.reshape(-1, len(chosen), *values.shape[1:])
+            return grid.reshape(-1, size, *values.shape[1:])
 
-        ids, strengths, holders = self.variations.features(
-            varied.pieces[taken], owners, varied.labels["tag"][taken]
-        )
-        batch = {
-            "ids": ids,
-            "strengths": strengths,
-            "positions": places[holders],
-            "lengths": lengths.astype(np.int32),
-            "label": self.labels[chosen],
-            "annotated": self._annotated[chosen],
-            **{name: padded(labels[taken], np.int32) for name, labels in varied.labels.items()},
-        }
-        situations = [Situation()] * len(chosen)
-        if self.reader.inputs.contexts:
-            situations = [
-                self.histories.asking_for(self.examples[i])
-                if answer
-                else self.histories.draw(self.examples[i], self.doubts[i])
-                for i, answer in zip(chosen.tolist(), asked.tolist(), strict=True)
-            ]
-            batch["context"] = self._contexts(situations)
-        for row in np.flatnonzero(batch["label"] == FROM_CONTEXT):
-            batch["label"][row] = self.label_ids[situations[row].domain]
+        in_entity = varied.labels["tag"][taken] > 0
+        ids, strengths, holders = self.hiding.features(varied.pieces[taken], owners, in_entity)
+        batch = {name: padded(labels[taken], np.int32) for name, labels in varied.labels.items()}
+        batch |= {"ids": ids, "strengths": strengths, "positions": places[holders]}
+        batch["lengths"] = lengths.astype(np.int32)
         if self.reader.inputs.token_vectors:
             batch["token_vectors"] = padded(self._tokens[varied.origins[taken]], np.float32)
-        if self.reader.inputs.sentence_vectors:
-            batch["sentence_vectors"] = reader_module.SENTENCE_NORM * self._sentences[chosen]
         return batch
 
-    def _contexts(self, situations: Sequence[Situation]) -> Array:
-        """In service the previous turn is a prediction, so it is sometimes shared with a wrong one."""
-        contexts = np.zeros((len(situations), len(self.reader.inputs.contexts) + 1), np.float32)
-        right = np.array([self._indices(now) for now in situations])
-        contexts[np.arange(len(right))[:, None], right] = 1
-        unsure = self.random.random(len(right)) < self.settings.histories.mistaken
-        rows = np.flatnonzero(unsure & (right[:, :2] >= 0).any(axis=1))[:, None]
-        if len(rows):
-            wrong = np.array([self._indices(self.histories.any())[:2] for _ in rows])
-            # With this density, a label that has a share p is the right one p of the time.
-            missed = 1 - self.random.random(rows.shape) ** 0.5
-            contexts[rows, right[rows[:, 0], :2]] -= missed
-            contexts[rows, wrong] += missed
-        return contexts[:, :-1]
-
-    def _indices_of(self, now: Situation) -> list[int]:
-        parts = ("intent", "domain", "action", "slot")
-        return [self.reader.context_index(part, getattr(now, part)) for part in parts]
+    def _sentence_level(self, chosen: Array, asked: Array) -> dict[str, Array]:
+        situations = self.contexts.situations(chosen, asked)
+        intents = (self.examples[index].intent for index in chosen.tolist())
+        labels = np.array(list(map(self.label, intents, situations)), np.int32)
+        batch = {"label": labels, "annotated": self._annotated[chosen]}
+        if self.reader.inputs.contexts:
+            batch["context"] = self.contexts.vectors(situations)
+        if self.reader.inputs.sentence_vectors:
+            batch["sentence_vectors"] = SENTENCE_LENGTH * self._sentences[chosen]
+        return batch

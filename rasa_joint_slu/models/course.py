@@ -1,7 +1,9 @@
 """Prepares all that a network's training needs from a bot's data."""
 
+import gc
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple
 
@@ -9,21 +11,28 @@ import numpy as np
 
 from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
-from rasa_joint_slu.context.stories import Walk, walk
+from rasa_joint_slu.context.stories import Situation, Walk, walk
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import MAX_CHARACTERS, Example, Vectors
 from rasa_joint_slu.models import made_up
-from rasa_joint_slu.models.texts import read_examples
-from rasa_joint_slu.models.batches import Batches
+from rasa_joint_slu.models.babble import Babble
+from rasa_joint_slu.models.batches import Batches, Labeller
 from rasa_joint_slu.models.bot import Bot
+from rasa_joint_slu.models.drawn_contexts import DrawnContexts
+from rasa_joint_slu.models.hiding import Hiding
 from rasa_joint_slu.models.linear import LinearModel
 from rasa_joint_slu.models.reader import Reader
+from rasa_joint_slu.models.texts import read_examples
 from rasa_joint_slu.models.variation import Variations
 from rasa_joint_slu.settings import Settings
 from rasa_joint_slu.text.gazetteer import Gazetteer
-from rasa_joint_slu.text.pieces import split
+from rasa_joint_slu.text.pieces import has_pieces
 
 logger = logging.getLogger(__name__)
+
+# An example that the linear model cannot fit reads like examples of other labels, and needs its
+# context. These are the scores of its own label at which its words tell nothing, and all.
+_VAGUE, _CLEAR = 0.0, 0.6
 
 
 class Course(NamedTuple):
@@ -36,78 +45,74 @@ class Course(NamedTuple):
     form_domains: Mapping[str, str]
 
 
-def prepare(
-    bot: Bot,
-    settings: Settings,
-    labels: Sequence[str],
-    label_of: Mapping[str | None, int],
-    title: str,
-) -> Course:
-    """`label_of` gives each intent its index in `labels`, and None that of text without intent."""
-    seed = settings.schedule.seed
-    examples = [example for example in bot.examples if split(example.text[:MAX_CHARACTERS])]
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes millions of small objects and no cycles. Sweeping them costs a quarter more."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_no_collection()
+def prepare(bot: Bot, settings: Settings, count: int, label: Labeller, title: str) -> Course:
+    """There are `count` labels, and one more for "none of these"."""
+    examples = [example for example in bot.examples if has_pieces(example.text[:MAX_CHARACTERS])]
     if not examples:
         raise JointSluError(
             f"{title} has no examples to learn from. Add some under `nlu:` in the training data."
         )
+    seed, with_linear = settings.schedule.seed, bool(count) and not settings.words_only
     questions = bot.script.questions if "slot" in settings.context else ()
     answering = answering_intents(examples) if questions else []
-    examples += missing_answers(questions, examples, answering)
-    if labels and not settings.words_only:
-        examples += made_up.intent_names(examples)
-    written = len(examples)
-    if "domain" in settings.context and not settings.words_only:
-        examples += made_up.follow_ups(examples, bot.domains)
     stories = walk(bot.script.passages, bot.domains)
     histories = Histories(stories, questions, bot.domains, answering, settings.histories, seed)
-    contexts = {
-        part: names for part, names in histories.names().items() if part in settings.context
-    }
+    parts = {part: names for part, names in histories.names().items() if part in settings.context}
     logger.info(f"{title} {_sources(bot, stories) if settings.context else 'uses no context'}.")
 
+    vague = made_up.follow_ups(examples, bot.domains) if with_linear and parts else []
+    examples += missing_answers(questions, examples, answering)
+    examples = [*vague, *examples, *(made_up.intent_names(examples) if with_linear else ())]
     texts, gazetteer = read_examples(examples, bot.glossary)
-    if settings.words_only:
-        gazetteer = Gazetteer({}, {})
-    reader, counts = Reader.fit(texts, gazetteer, contexts, settings.words_only)
+    gazetteer = Gazetteer({}, {}) if settings.words_only else gazetteer
+    reader, counts = Reader.fit(texts, gazetteer, parts, settings.words_only)
     linear, doubts = None, np.full(len(examples), 0.5)
-    if labels and not settings.words_only:
-        sentences = [reader.sentence_vector(text) for text in texts]
-        targets = np.array([label_of[example.intent] for example in examples])
-        linear, own = LinearModel.fit(texts, sentences, targets, len(labels))
-        # An example that the linear model cannot fit reads like examples of other labels.
-        doubts = np.interp(own, [settings.histories.vague, settings.histories.clear], [1, 0])
-        doubts[written:] = 1
+    if with_linear:
+        sentences = [reader.vectors.sentence(text.vectors) for text in texts]
+        labels = np.array([label(example.intent, Situation()) for example in examples])
+        linear, own = LinearModel.fit(texts, sentences, labels, count)
+        doubts = np.interp(own, [_VAGUE, _CLEAR], [1, 0])
+        doubts[: len(vague)] = 1
 
     steps = settings.schedule.steps(len(examples))
-    babble = made_up.Babble(list(examples), list(texts), Random(seed))
-    invented = [(kind, reader.read(value, Vectors())) for kind, value in babble.values()]
-    if settings.variation.noise:
-        noise = [reader.read(text, Vectors())._replace(matches=[]) for text in babble.noise()]
-        examples += [Example(text.string, None) for text in noise]
-        texts += noise
+    babble = Babble(examples, texts, Random(seed))
+    spares = made_up.spares(reader, bot.glossary, babble, Random(seed))
+    noise = babble.noise() if settings.variation.noise else []
+    examples = examples + [Example(text, None) for text in noise]
+    texts = texts + [reader.read(text, Vectors())._replace(matches=[]) for text in noise]
+    names, random = _entity_names(examples), np.random.default_rng(seed)
+    variations = Variations(examples, texts, spares, names, settings.variation, random)
+    bags = reader.bags(variations.table)
+    hiding = Hiding(bags, reader.inputs.features, counts, settings.variation, random)
+    contexts = DrawnContexts(
+        examples, doubts.tolist() + [0] * len(noise), histories, reader, random
+    )
+    batches = Batches(
+        examples, texts, label, reader, variations, hiding, contexts, settings, random
+    )
+    return Course(reader, linear, batches, steps, names, answering, stories.form_domains)
+
+
+def _entity_names(examples: Sequence[Example]) -> dict[str, list[str]]:
     entities = [entity for example in examples for entity in example.entities]
-    names = {
+    return {
         "type": sorted({entity.type for entity in entities}),
         "role": sorted({"", *(entity.role or "" for entity in entities)}),
         "group": sorted({"", *(entity.group or "" for entity in entities)}),
     }
-    random = np.random.default_rng(seed)
-    listed = list(made_up.listed_values(reader, bot.glossary, Random(seed)))
-    batches = Batches(
-        examples,
-        texts,
-        np.array([label_of[example.intent] for example in examples], np.int32),
-        {None: len(labels)} | {label: index for index, label in enumerate(labels)},
-        np.pad(doubts, (0, len(examples) - len(doubts))).tolist(),
-        reader,
-        Variations(
-            examples, texts, listed, invented, reader, counts, names, settings.variation, random
-        ),
-        histories,
-        settings,
-        random,
-    )
-    return Course(reader, linear, batches, steps, names, answering, stories.form_domains)
 
 
 def _sources(bot: Bot, stories: Walk) -> str:

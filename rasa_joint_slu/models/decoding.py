@@ -1,57 +1,101 @@
 """From the network's scores to entities."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from rasa_joint_slu.frames import Array, Entity
+from rasa_joint_slu.frames import Array, Entity, Example
 from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.models.scorer import softmax
 from rasa_joint_slu.text.gazetteer import SEEN
-from rasa_joint_slu.text.tags import allowed_transitions, spans_of
+from rasa_joint_slu.text.tags import aligned, allowed_transitions, spans_of
 
 # A tag this far below a piece's best is a thousand times less likely.
 _HOPELESS = 7.0
+# What the bot's author has listed counts for more than a few examples can teach.
+_LISTED = 2.0
+_SEAM = 4.0
+
+
+@dataclass(frozen=True)
+class EntityLabels:
+    names: Mapping[str, Sequence[str]]
+    """The `type`, `role` and `group` names, in the network's order."""
+    options: Mapping[str, Mapping[str, Sequence[int]]]
+    """For `role` and `group`, if the bot has any, those that each type is annotated with."""
+    compounds: Sequence[str]
+    """The types in which two known values in a row most often make one, as in "Monday morning"."""
+
+    @classmethod
+    def fit(
+        cls, names: Mapping[str, Sequence[str]], examples: Sequence[Example], texts: Sequence[Text]
+    ) -> "EntityLabels":
+        options = {}
+        for part in (part for part in ("role", "group") if len(names[part]) > 1):
+            used = {(e.type, getattr(e, part) or "") for one in examples for e in one.entities}
+            options[part] = {
+                kind: [index for index, name in enumerate(names[part]) if (kind, name) in used]
+                for kind in names["type"]
+            }
+        joined: Counter[str] = Counter()
+        for example, text in zip(examples, texts, strict=True):
+            for position, kind in _seams(text):
+                for span, entity in aligned(text.pieces, example.entities):
+                    if entity.type == kind and position in span:
+                        joined[kind] += 1 if position > span.start else -1
+        return cls(names, options, sorted(+joined))
 
 
 class EntityDecoder:
-    def __init__(
-        self,
-        names: Mapping[str, Sequence[str]],
-        options: Mapping[str, Mapping[str, Sequence[int]]],
-        transitions: Array | None,
-        bonus: float,
-    ) -> None:
-        """`options` has, for `role` and `group`, the indices that each type was annotated with."""
-        self._names, self._options, self._bonus = names, options, bonus
-        self._types = {name: index for index, name in enumerate(names["type"])}
-        self._transitions = None
-        if transitions is not None:
-            self._transitions = np.where(
-                allowed_transitions(len(transitions)), transitions, -np.inf
-            )
+    def __init__(self, labels: EntityLabels, transitions: Array | None) -> None:
+        """Without `transitions`, any valid sequence of tags is as likely as another."""
+        self._labels = labels
+        self._types = {name: index for index, name in enumerate(labels.names["type"])}
+        allowed = allowed_transitions(2 * len(self._types) + 1)
+        learnt = 0 if transitions is None else transitions
+        self._transitions = np.where(allowed, learnt, -np.inf).astype(np.float32)
 
     def entities(self, text: Text, scores: Mapping[str, Array]) -> Iterator[Entity]:
-        tags = scores["tag"][:, 0].copy()
-        # What the bot's author lists counts for more than a few examples can teach.
-        for span, label in text.matches:
-            source, _, name = label.partition(":")
-            if source != SEEN and name in self._types:
-                tags[span.start, 2 * self._types[name] + 1] += self._bonus
-                tags[span.start + 1 : span.stop, 2 * self._types[name] + 2] += self._bonus
-        path = tags.argmax(1) if self._transitions is None else best_path(tags, self._transitions)
-        for span, kind in spans_of(path.tolist()):
-            name, rows = self._names["type"][kind], slice(span.start, span.stop)
+        tags, names = self._nudged(text, scores["tag"][:, 0]), self._labels.names
+        for span, kind in spans_of(best_path(tags, self._transitions).tolist()):
+            name, rows = names["type"][kind], slice(span.start, span.stop)
             shares = softmax(tags[rows])[:, 2 * kind + 1 : 2 * kind + 3]
             confidences = {"entity": min(float(shares.sum()) / len(span), 1.0)}
             found = {}
-            for part, by_type in self._options.items():
-                options = by_type[name]
+            for part, by_type in self._labels.options.items():
+                options = list(by_type[name])
                 shares = softmax(scores[part][rows, 0].mean(0)[options])
-                found[part] = self._names[part][options[shares.argmax()]] or None
+                found[part] = names[part][options[shares.argmax()]] or None
                 confidences[part] = float(shares.max())
             start, end = text.pieces[span[0]].start, text.pieces[span[-1]].end
             yield Entity(start, end, name, found.get("role"), found.get("group"), confidences)
+
+    def _nudged(self, text: Text, scores: Array) -> Array:
+        """Favour listed values, and a cut between two known values or at a line break."""
+        tags = scores.copy()
+        for span, label in text.matches:
+            source, _, name = label.partition(":")
+            if source != SEEN and name in self._types:
+                tags[span.start, 2 * self._types[name] + 1] += _LISTED
+                tags[span.start + 1 : span.stop, 2 * self._types[name] + 2] += _LISTED
+        for position, name in _seams(text):
+            if name in self._types and name not in self._labels.compounds:
+                tags[position, 2 * self._types[name] + 2] -= _SEAM
+        for position, (before, piece) in enumerate(pairwise(text.pieces), 1):
+            if "\n" in text.string[before.end : piece.start]:
+                tags[position, 2::2] -= _SEAM
+        return tags
+
+
+def _seams(text: Text) -> set[tuple[int, str]]:
+    """Where one known value ends and another of its type starts, outside any longer one."""
+    spans = [(span, label.partition(":")[2]) for span, label in text.matches]
+    ends = {(span.stop, name) for span, name in spans}
+    seams = {(span.start, name) for span, name in spans} & ends
+    return seams and seams - {(position, name) for span, name in spans for position in span[1:]}
 
 
 def best_path(scores: Array, transitions: Array) -> Array:

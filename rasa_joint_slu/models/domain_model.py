@@ -1,19 +1,18 @@
 """The contextual domain model: it has the last word on the domain, and re-ranks the intents."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from rasa_joint_slu.context.domains import domains_of, reweighed
 from rasa_joint_slu.context.recall import Recall
+from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import Array, Context, Frame, IntentDomains, Ranking, Vectors, normalised
+from rasa_joint_slu.frames import Context, Frame, IntentDomains, Ranking, Vectors, normalised
 from rasa_joint_slu.models import storage
-from rasa_joint_slu.models.batches import FROM_CONTEXT
 from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.course import prepare
-from rasa_joint_slu.models.reader import Reader, Text
+from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.models.scorer import Scorer, softmax
 from rasa_joint_slu.networks.domain import DomainNetwork
 from rasa_joint_slu.settings import Settings
@@ -39,12 +38,16 @@ class DomainModel:
                 "`metadata: {domain: NAME}` under each intent that belongs to a domain, or take "
                 "the classifier out of the pipeline."
             )
-        label_of: dict[str | None, int] = {None: FROM_CONTEXT}
-        for intent, domain in bot.domains.items():
-            label_of[intent] = labels.index(domain) if domain else FROM_CONTEXT
-        course = prepare(bot, settings, labels[:-1], label_of, TITLE)
-        network = DomainNetwork(settings, course.reader.inputs, labels)
-        scorer = Scorer.fit(settings, course, network, TITLE, start.scorer if start else None)
+        index = {name: place for place, name in enumerate(labels)}
+
+        def label(intent: str | None, situation: Situation) -> int:
+            """Shared intents, and text that means nothing, stay in the conversation's domain."""
+            return index[bot.domains.get(intent or "") or situation.domain or _NO_DOMAIN]
+
+        settings = settings.for_size(len(bot.examples))
+        course = prepare(bot, settings, len(labels) - 1, label, TITLE)
+        build = partial(DomainNetwork, settings, domains=labels)
+        scorer = Scorer.fit(settings, build, course, TITLE, start.scorer if start else None)
         return cls(bot.domains, course.form_domains, scorer)
 
     def predict(self, string: str, context: Context, vectors: Vectors, intents: Ranking) -> Frame:
@@ -56,43 +59,34 @@ class DomainModel:
         belief = dict(zip(self._labels, shares.tolist(), strict=True))
         if not intents:
             found = normalised(belief)
-            if next(iter(found)) == _NO_DOMAIN:
-                return Frame()
-            return Frame(domains={name: share for name, share in found.items() if name})
-        ceiling = max(*intents.values(), self._assurance(text, context, belief))
-        weights = {name: share**POWER for name, share in belief.items()}
-        intents = reweighed(intents, self.intent_domains, weights, ceiling)
+            named = {name: share for name, share in found.items() if name != _NO_DOMAIN}
+            return Frame(domains={} if next(iter(found)) == _NO_DOMAIN else named)
         carried = {name: share * belief[name] for name, share in context.domains.items()}
+        # The conversation can make us surer of familiar words, but not of off-topic text.
+        ceiling = max(*intents.values(), sum(carried.values()) if self._familiar(text) else 0)
+        intents = reweighed(
+            intents, self.intent_domains, {k: v**POWER for k, v in belief.items()}, ceiling
+        )
         return Frame(intents, domains_of(intents, self.intent_domains, normalised(carried)))
 
-    def _assurance(self, text: Text, context: Context, belief: Ranking) -> float:
-        """How sure the conversation can make us. Nothing, of text with words that are new."""
+    def _familiar(self, text: Text) -> bool:
         words = [piece.word for piece in text.pieces if piece.word[0].isalpha()]
-        if not words or not all(map(self.scorer.reader.knows, words)):
-            return 0.0
-        return sum(share * belief[name] for name, share in context.domains.items())
+        return bool(words) and all(map(self.scorer.reader.knows, words))
 
     def save(self, folder: Path) -> None:
-        state, arrays = self.scorer.state()
-        state["settings"] = asdict(self.scorer.settings)
-        state |= {"intent_domains": self.intent_domains, "form_domains": self.form_domains}
-        storage.save(folder, state, arrays)
+        state = {"settings": self.scorer.settings.state(), **self.scorer.state}
+        labels = {"intent_domains": self.intent_domains, "form_domains": self.form_domains}
+        storage.save(folder, state | labels, self.scorer.weights)
 
     @classmethod
     def load(cls, folder: Path) -> "DomainModel":
-        def build(state: dict[str, Any], arrays: dict[str, Array]) -> DomainModel:
-            settings, reader = (
-                Settings.from_state(state["settings"]),
-                Reader.from_state(state["reader"]),
-            )
-            network = DomainNetwork(settings, reader.inputs, _labels(state["intent_domains"]))
-            scorer = Scorer(settings, reader, network, arrays, state["linear"])
-            return cls(state["intent_domains"], state["form_domains"], scorer)
-
-        return storage.load(folder, build)
+        state, arrays = storage.load(folder)
+        settings, domains = Settings.from_state(state["settings"]), state["intent_domains"]
+        build = partial(DomainNetwork, settings, domains=_labels(domains))
+        return cls(domains, state["form_domains"], Scorer(settings, build, state, arrays))
 
 
-POWER = 0.5
+POWER = 1.0
 
 
 def _labels(intent_domains: IntentDomains) -> Sequence[str]:

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import Array, Context, Vectors
+from rasa_joint_slu.models.vectors import VectorReader
 from rasa_joint_slu.networks.layers import Inputs
 from rasa_joint_slu.text import features
 from rasa_joint_slu.text.gazetteer import Gazetteer, Match
-from rasa_joint_slu.text.pieces import Piece, covering, split
+from rasa_joint_slu.text.pieces import Piece, split
 
 _LONGEST_GRAM = 4
 _MOST_FEATURES = 60_000
+SENTENCE_LENGTH = 4.0
 
 
 class Text(NamedTuple):
@@ -33,10 +34,17 @@ class Bags(NamedTuple):
 
 
 class Reader:
-    def __init__(self, inputs: Inputs, gazetteer: Gazetteer, vector_scale: float) -> None:
-        self.inputs, self.gazetteer, self._vector_scale = inputs, gazetteer, vector_scale
-        self._features = {name: index for index, name in enumerate(inputs.features)}
-        self._contexts = {name: index for index, name in enumerate(inputs.contexts)}
+    def __init__(
+        self,
+        names: Sequence[str],
+        contexts: Sequence[str],
+        gazetteer: Gazetteer,
+        vectors: VectorReader,
+    ) -> None:
+        self.inputs = Inputs(names, contexts, vectors.token_width, vectors.sentence_width)
+        self.gazetteer, self.vectors = gazetteer, vectors
+        self._features = {name: index for index, name in enumerate(names)}
+        self._contexts = {name: index for index, name in enumerate(contexts)}
         self._known_words: dict[str, tuple[list[int], list[float]]] = {}
 
     @classmethod
@@ -50,24 +58,19 @@ class Reader:
         """A reader of the features in `texts`, and how often each of those occurs."""
         counts: Counter[str] = Counter()
         for word, count in Counter(piece.word for text in texts for piece in text.pieces).items():
-            spelling = () if words_only else _spelling(word)
-            counts.update(dict.fromkeys([features.WORD + word, *spelling], count))
+            spelling = (
+                () if words_only else (features.shape(word), *features.grams(word, _LONGEST_GRAM))
+            )
+            for name in (features.WORD + word, *spelling):
+                counts[name] += count
         names = [features.UNKNOWN_WORD, *(name for name, _ in counts.most_common(_MOST_FEATURES))]
         if not words_only:
-            names += sorted({name for text in texts for marks in _marks(text) for name in marks})
             labels = [*gazetteer.values, *gazetteer.patterns]
-            names += [_match_name(label, inside) for label in labels for inside in (False, True)]
-        tokens = [text.vectors.tokens for text in texts if text.vectors.tokens is not None]
-        sentences = [text.vectors.sentence for text in texts if text.vectors.sentence is not None]
-        inputs = Inputs(
-            list(dict.fromkeys(names)),
-            [f"{part}:{name}" for part, found in contexts.items() for name in found],
-            tokens[0].shape[1] if tokens else 0,
-            len(sentences[0]) if sentences else 0,
-        )
-        norm = np.mean([np.linalg.norm(rows, axis=1).mean() for rows in tokens] or [0])
-        reader = cls(inputs, gazetteer, float(TOKEN_NORM / norm) if norm else 1.0)
-        return reader, np.array([counts[name] for name in inputs.features])
+            names += features.STYLES
+            names += [features.match(label, inside) for label in labels for inside in (False, True)]
+        parts = [f"{part}:{name}" for part, found in contexts.items() for name in found]
+        reader = cls(names, parts, gazetteer, VectorReader.fit([text.vectors for text in texts]))
+        return reader, np.array([counts[name] for name in names])
 
     def read(self, string: str, vectors: Vectors) -> Text:
         pieces = split(string)
@@ -81,42 +84,31 @@ class Reader:
         strengths: list[float] = []
         sizes = []
         for text in texts:
-            for piece, marks in zip(text.pieces, _marks(text), strict=True):
-                word_ids, word_strengths = self._word(piece.word)
-                mark_ids = [self._features[name] for name in marks if name in self._features]
+            marks = features.styles(text.string, text.pieces)
+            for span, label in text.matches:
+                for index in span:
+                    marks[index].append(features.match(label, index > span.start))
+            for piece, names in zip(text.pieces, marks, strict=True):
+                word_ids, word_strengths = self._known_words.get(piece.word) or self._word(
+                    piece.word
+                )
+                mark_ids = self._ids(names) if names else []
                 ids += word_ids + mark_ids
                 strengths += word_strengths + [1.0] * len(mark_ids)
                 sizes.append(len(word_ids) + len(mark_ids))
         return Bags(np.array(ids, np.int32), np.array(strengths, np.float32), np.array(sizes, int))
 
     def _word(self, word: str) -> tuple[list[int], list[float]]:
-        if word in self._known_words:
-            return self._known_words[word]
-        spelling = _spelling(word)
-        known = [self._features[name] for name in spelling if name in self._features]
-        ids = [self._features.get(features.WORD + word, 0), *known]
-        bag = ids, [1.0] + [len(spelling) ** -GRAM_POWER] * len(known)
-        if ids[0]:
+        whole = [self._features.get(features.WORD + word, 0), *self._ids([features.shape(word)])]
+        grams = features.grams(word, _LONGEST_GRAM)
+        known = self._ids(grams)
+        bag = whole + known, [1.0] * len(whole) + [len(grams) ** -0.5] * len(known)
+        if whole[0]:
             self._known_words[word] = bag
         return bag
 
-    def token_vectors(self, text: Text) -> Array:
-        """(pieces, width): for each piece, the vector of the pipeline's token that holds it."""
-        rows = np.zeros((len(text.pieces), self.inputs.token_vectors), np.float32)
-        if self.inputs.token_vectors and text.vectors.tokens is not None:
-            _check_width(text.vectors.tokens, self.inputs.token_vectors)
-            for span, vector in zip(text.vectors.spans, text.vectors.tokens, strict=True):
-                held = covering(text.pieces, *span)
-                rows[held.start : held.stop] = vector
-        return rows * self._vector_scale
-
-    def sentence_vector(self, text: Text) -> Array:
-        """The text's vector at length 1, or zeros."""
-        vector = text.vectors.sentence
-        if vector is None or not self.inputs.sentence_vectors:
-            return np.zeros(self.inputs.sentence_vectors, np.float32)
-        _check_width(vector, self.inputs.sentence_vectors)
-        return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float32)
+    def _ids(self, names: Iterable[str]) -> list[int]:
+        return [self._features[name] for name in names if name in self._features]
 
     def context_index(self, part: str, name: str | None) -> int:
         """Where the context's vector has this name. -1 for one that training never saw."""
@@ -144,52 +136,24 @@ class Reader:
         if self.inputs.contexts:
             batch["context"] = np.array([self.context_vector(context) for context in contexts])
         if self.inputs.token_vectors:
-            batch["token_vectors"] = self.token_vectors(text)[:, None].repeat(size, axis=1)
+            tokens = self.vectors.tokens(text.vectors, text.pieces)
+            batch["token_vectors"] = tokens[:, None].repeat(size, axis=1)
         if self.inputs.sentence_vectors:
-            batch["sentence_vectors"] = SENTENCE_NORM * self.sentence_vector(text)[None]
+            batch["sentence_vectors"] = SENTENCE_LENGTH * self.vectors.sentence(text.vectors)[None]
         return batch
 
     def state(self) -> dict[str, Any]:
         return {
-            "inputs": vars(self.inputs),
+            "features": self.inputs.features,
+            "contexts": self.inputs.contexts,
             "values": self.gazetteer.values,
             "patterns": self.gazetteer.patterns,
-            "vector_scale": self._vector_scale,
+            "vectors": vars(self.vectors),
         }
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Reader":
         gazetteer = Gazetteer(state["values"], state["patterns"])
-        return cls(Inputs(**state["inputs"]), gazetteer, state["vector_scale"])
-
-
-GRAM_POWER = 0.5
-TOKEN_NORM = 2.0
-SENTENCE_NORM = 4.0
-
-
-def _spelling(word: str) -> tuple[str, ...]:
-    return features.grams(word, _LONGEST_GRAM)
-
-
-def _match_name(label: str, inside: bool) -> str:
-    return f"{features.MATCH}{'BI'[inside]} {label}"
-
-
-def _marks(text: Text) -> list[list[str]]:
-    """The features of each piece, beyond its word and spelling."""
-    marks = features.styles(text.string, text.pieces)
-    for found, piece in zip(marks, text.pieces, strict=True):
-        found.append(features.shape(piece.word))
-    for span, label in text.matches:
-        for index in span:
-            marks[index].append(_match_name(label, index > span.start))
-    return marks
-
-
-def _check_width(vectors: Array, width: int) -> None:
-    if vectors.shape[-1] != width:
-        raise JointSluError(
-            f"The pipeline's dense features are {vectors.shape[-1]} wide, but the model was "
-            f"trained on {width}. Restore the featurizer's model, or run `rasa train` again."
+        return cls(
+            state["features"], state["contexts"], gazetteer, VectorReader(**state["vectors"])
         )

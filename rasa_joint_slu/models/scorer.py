@@ -1,6 +1,6 @@
 """A trained network with its reader and its linear model: what both models are built on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,14 @@ from rasa_joint_slu.frames import Array, Context, Vectors
 from rasa_joint_slu.models.course import Course
 from rasa_joint_slu.models.linear import LinearModel
 from rasa_joint_slu.models.reader import Reader, Text
+from rasa_joint_slu.networks.layers import Inputs
 from rasa_joint_slu.networks.parameters import Arrays, Network, carry_over, initial_weights
 from rasa_joint_slu.networks.session import serve
 from rasa_joint_slu.networks.training import train
 from rasa_joint_slu.settings import Settings
+
+# The linear model has no "none of these". A text that it scores lower everywhere votes for that.
+_NO_LABEL = np.float32(-0.45)
 
 
 def softmax(scores: Array) -> Array:
@@ -21,66 +25,55 @@ def softmax(scores: Array) -> Array:
     return probabilities
 
 
-NONE = -0.45
-
-
 class Scorer:
-    """The network's last label is "none of these", which the linear model does not have."""
-
     def __init__(
         self,
         settings: Settings,
-        reader: Reader,
-        network: Network,
+        build: Callable[[Inputs], Network],
+        state: Mapping[str, Any],
         arrays: Arrays,
-        linear_names: list[str] | None,
     ) -> None:
-        self.settings, self.reader, self.network = settings, reader, network
-        self.weights = {name: arrays[name].astype(np.float32) for name in network.parameters}
-        self.linear = None
-        if linear_names is not None:
-            rarity, weights = (arrays[name].astype(np.float32) for name in ("rarity", "linear"))
-            self.linear = LinearModel(linear_names, rarity, weights)
-        sample = self._batch(reader.read("?", Vectors()), Context())
-        self._session = serve(network, self.weights, sample)
+        """A new model and a loaded one are both made from the stored form, and so agree."""
+        self.settings, self.state = settings, {key: state[key] for key in ("reader", "linear")}
+        self.reader = Reader.from_state(state["reader"])
+        self.network = build(self.reader.inputs)
+        self.weights = dict(arrays)
+        self._linear = None
+        if state["linear"] is not None:
+            self._linear = LinearModel(
+                state["linear"], arrays["rarity"].astype(np.float32), arrays["linear"]
+            )
+        weights = {name: arrays[name].astype(np.float32) for name in self.network.parameters}
+        sample = self._batch(self.reader.read("?", Vectors()), Context())
+        self._session = serve(self.network, weights, sample)
 
     @classmethod
     def fit(
         cls,
         settings: Settings,
+        build: Callable[[Inputs], Network],
         course: Course,
-        network: Network,
         title: str,
         start: "Scorer | None",
     ) -> "Scorer":
+        network, linear = build(course.reader.inputs), course.linear
         weights = initial_weights(network, settings.schedule.seed)
         if start:
             carry_over(start.network, start.weights, network, weights)
         weights = train(network, weights, iter(course.batches), course.steps, settings, title)
-        names = list(course.linear.names) if course.linear else None
-        return cls(settings, course.reader, network, _stored(weights, course.linear), names)
+        weights |= {"rarity": linear.rarity, "linear": linear.weights} if linear else {}
+        state = {"reader": course.reader.state(), "linear": linear.names if linear else None}
+        halved = {name: array.astype(np.float16) for name, array in weights.items()}
+        return cls(settings, build, state, halved)
 
     def scores(self, text: Text, context: Context) -> dict[str, Array]:
-        """The network's outputs, and under `mixed` its label scores with the linear model's."""
+        """The network's outputs. `mixed` has its label scores with the linear model's."""
         return self._session(self._batch(text, context))
 
     def _batch(self, text: Text, context: Context) -> dict[str, Array]:
-        contexts = [context, Context()] if self.linear and context != Context() else [context]
-        batch = self.reader.batch(text, contexts)
-        if self.linear:
-            sentence = self.reader.sentence_vector(text)
-            scores = self.settings.linear_weight * self.linear.scores(text, sentence)
-            batch["linear"] = np.append(scores, np.float32(NONE * self.settings.linear_weight))[
-                None
-            ]
+        compared = self._linear and self.reader.inputs.contexts and context != Context()
+        batch = self.reader.batch(text, [context, Context()] if compared else [context])
+        if self._linear:
+            scores = self._linear.scores(text, self.reader.vectors.sentence(text.vectors))
+            batch["linear"] = self.settings.linear_weight * np.append(scores, _NO_LABEL)[None]
         return batch
-
-    def state(self) -> tuple[dict[str, Any], Arrays]:
-        state = {"reader": self.reader.state(), "linear": self.linear and self.linear.names}
-        return state, _stored(self.weights, self.linear)
-
-
-def _stored(weights: Arrays, linear: LinearModel | None) -> Mapping[str, Array]:
-    """Half precision halves a model and changes no answer that matters."""
-    extra = {"rarity": linear.rarity, "linear": linear.weights} if linear else {}
-    return {name: array.astype(np.float16) for name, array in {**weights, **extra}.items()}

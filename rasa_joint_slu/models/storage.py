@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import safetensors.numpy
 
@@ -14,8 +14,6 @@ from rasa_joint_slu.frames import Array
 FORMAT = 1
 _STATE, _WEIGHTS = "model.json", "weights.safetensors"
 
-Model = TypeVar("Model")
-
 
 def save(folder: Path, state: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
     weights = safetensors.numpy.save(dict(arrays))
@@ -24,7 +22,7 @@ def save(folder: Path, state: Mapping[str, Any], arrays: Mapping[str, Array]) ->
     (folder / _STATE).write_text(json.dumps(stored), "ascii")
 
 
-def load(folder: Path, build: Callable[[dict[str, Any], dict[str, Array]], Model]) -> Model:
+def load(folder: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     try:
         state = json.loads((folder / _STATE).read_bytes())
         version = state.pop("format")
@@ -38,7 +36,7 @@ def load(folder: Path, build: Callable[[dict[str, Any], dict[str, Array]], Model
             raise ValueError("its checksum does not match")
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(f"{type(error).__name__}: {error}") from error
-    return build(state, safetensors.numpy.load(weights))
+    return state, safetensors.numpy.load(weights)
 
 
 def damaged(cause: str) -> JointSluError:

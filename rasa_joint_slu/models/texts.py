@@ -4,13 +4,11 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from random import Random
 
-
-from rasa_joint_slu.frames import MAX_CHARACTERS, Example, Glossary, Vectors
-from rasa_joint_slu.models.reader import Reader, Text
-from rasa_joint_slu.text.gazetteer import LISTED, SEEN, Gazetteer, annotated_values, build_gazetteer
-from rasa_joint_slu.text.pieces import Piece, key, split
+from rasa_joint_slu.frames import MAX_CHARACTERS, Example, Glossary
+from rasa_joint_slu.models.reader import Text
+from rasa_joint_slu.text.gazetteer import SEEN, Gazetteer, annotated_values, build_gazetteer
+from rasa_joint_slu.text.pieces import key, split
 
 logger = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ class DomainNetwork(JordanNetwork):
         self._network_weight = settings.network_weight
         self._staying = None
         if inputs.contexts and not settings.words_only:
-            kin = [[f"domain:{name}" for name in domains]]
+            kin = [[(f"domain:{name}",) for name in domains]]
             self._staying = Staying(inputs.contexts, kin, settings.hidden)
             self.parameters |= self._staying.parameters
 

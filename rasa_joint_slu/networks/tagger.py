@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import tensorflow as tf
 
 from rasa_joint_slu.networks import layers
-from rasa_joint_slu.networks.continuity import Staying, with_linear
+from rasa_joint_slu.networks.continuity import Kin, Staying, with_linear
 from rasa_joint_slu.networks.crf import crf_loss
 from rasa_joint_slu.networks.encoders import RecurrentEncoder
 from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
@@ -21,7 +21,7 @@ class TaggerNetwork:
         settings: TaggerSettings,
         inputs: Inputs,
         intents: Sequence[str],
-        domains: Sequence[str | None],
+        kin: Kin,
         heads: Mapping[str, Sequence[str]],
     ) -> None:
         """`heads` has the labels of what is scored at each piece: `tag`, `role` and `group`."""
@@ -43,7 +43,6 @@ class TaggerNetwork:
         if inputs.contexts:
             self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
             self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
-            kin = [[f"intent:{name}" for name in intents], [f"domain:{name}" for name in domains]]
             self._staying = Staying(inputs.contexts, kin, size)
             self.parameters |= self._staying.parameters
         if inputs.sentence_vectors:

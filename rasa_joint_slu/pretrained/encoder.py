@@ -72,9 +72,10 @@ class SentenceEncoder:
 
 def _pooled(states: Array, offsets: Array, spans: Spans) -> Vectors:
     """A span's vector is the mean of its word pieces', and the sentence's the mean of all."""
-    tokens = np.zeros((len(spans), states.shape[1]), np.float32)
-    for row, (start, end) in zip(tokens, spans, strict=True):
-        inside = (offsets[:, 0] < end) & (offsets[:, 1] > start)
-        if inside.any():
-            row[:] = states[inside].mean(axis=0)
-    return Vectors(spans, tokens, states.mean(axis=0))
+    words = offsets[:, 1] > offsets[:, 0]  # The encoder's own markers cover no text.
+    starts, ends = np.reshape(spans, (-1, 2)).T
+    first = np.searchsorted(offsets[words, 1], starts, "right")
+    last = np.maximum(first, np.searchsorted(offsets[words, 0], ends, "left"))
+    sums = np.cumsum(np.vstack([np.zeros_like(states[0]), states[words]]), axis=0, dtype=np.float64)
+    tokens = (sums[last] - sums[first]) / np.maximum(last - first, 1)[:, None]
+    return Vectors(spans, tokens.astype(np.float32), states.mean(axis=0))

@@ -8,6 +8,7 @@ from rasa_joint_slu.text.pieces import Piece, is_unspaced, unaccented
 
 WORD, GRAM, SHAPE, STYLE, MATCH = "wgsym"
 UNKNOWN_WORD = WORD
+TITLE, UPPER, SPACING = STYLES = [STYLE + name for name in ("title", "upper", "spacing")]
 _DIGIT = re.compile(r"\d")
 _LONGEST_WORD = 40
 
@@ -33,6 +34,11 @@ def shape(word: str) -> str:
     return SHAPE + ("letters" if word[0].isalpha() else "mark")
 
 
+def match(label: str, inside: bool) -> str:
+    """The piece begins, or goes on, a value that the gazetteer has under this label."""
+    return f"{MATCH}{'BI'[inside]} {label}"
+
+
 def styles(text: str, pieces: Sequence[Piece]) -> list[list[str]]:
     """How each piece was typed: its capitals, and spacing that is unusual for its script."""
     typed = [text[piece.start : piece.end] for piece in pieces]
@@ -42,7 +48,7 @@ def styles(text: str, pieces: Sequence[Piece]) -> list[list[str]]:
     found: list[list[str]] = [[] for _ in pieces]
     for index, word in enumerate(typed):
         if telling and word != word.lower():
-            found[index].append(STYLE + ("title" if word.istitle() else "upper"))
+            found[index].append(TITLE if word.istitle() else UPPER)
         if index and (pieces[index - 1].end == pieces[index].start) != is_unspaced(word):
-            found[index].append(STYLE + "spacing")
+            found[index].append(SPACING)
     return found

@@ -33,7 +33,11 @@ class Piece(NamedTuple):
 
 
 def split(text: str) -> list[Piece]:
-    return [Piece(*match.span(), _spelling(match[0])) for match in _PIECE.finditer(text)]
+    return [Piece(one.start(), one.end(), _spelling(one[0])) for one in _PIECE.finditer(text)]
+
+
+def has_pieces(text: str) -> bool:
+    return bool(_PIECE.search(text))
 
 
 @lru_cache(maxsize=2**14)
@@ -51,6 +55,10 @@ def unaccented(word: str) -> str:
 @lru_cache(maxsize=2**14)
 def is_unspaced(word: str) -> bool:
     return bool(regex.match(_UNSPACED, word))
+
+
+def joined(words: Sequence[str]) -> str:
+    return "".join(word if is_unspaced(word) else f" {word}" for word in words).strip()
 
 
 def key(pieces: Sequence[Piece]) -> str:
