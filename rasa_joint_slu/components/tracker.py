@@ -36,6 +36,7 @@ def _past(tracker: DialogueStateTracker) -> Iterator[Heard | str]:
     `tracker.applied_events` would walk the whole conversation, and drop the turns inside forms.
     """
     undoing: list[type[events.Event]] = []
+    form_ran = False
     for event in islice(reversed(tracker.events), MOST_EVENTS):
         if isinstance(event, events.Restarted | events.SessionStarted):
             return
@@ -47,7 +48,12 @@ def _past(tracker: DialogueStateTracker) -> Iterator[Heard | str]:
             if isinstance(event, undoing[-1]):
                 undoing.pop()
         elif isinstance(event, events.UserUttered):
-            yield _heard(event.intent, event.parse_data)
+            # A form may take or pass over what nobody understood, and the conversation moves on.
+            if (heard := _heard(event.intent, event.parse_data)) != Heard() or not form_ran:
+                yield heard
+            form_ran = False
+        elif isinstance(event, events.SlotSet):
+            form_ran |= event.key == REQUESTED_SLOT
         elif isinstance(event, events.ActionExecuted) and event.action_name != ACTION_LISTEN_NAME:
             yield event.action_name or event.action_text or ""
 

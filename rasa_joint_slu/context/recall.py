@@ -65,7 +65,10 @@ class Recall:
             return {own: 1.0}
         if turn.domains:
             return self._known(turn.domains, self._domains)
-        return None if self._domains else {}
+        # A button may have an intent without examples. A parsed one is another model's, and so
+        # may have changed the subject.
+        foreign = intent and intent not in self.intent_domains and turn.intents != {intent: 1.0}
+        return None if self._domains and not foreign else {}
 
     @staticmethod
     def _known(ranking: Ranking, labels: Mapping[str, object] | set[str]) -> Ranking:
