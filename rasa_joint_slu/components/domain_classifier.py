@@ -8,20 +8,14 @@ from rasa.engine.graph import ExecutionContext
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
-from rasa.nlu.classifiers.classifier import IntentClassifier
-from rasa.nlu.classifiers.fallback_classifier import (
-    FallbackClassifier,
-    is_fallback_classifier_prediction,
-)
-from rasa.nlu.selectors.response_selector import ResponseSelector
+from rasa.nlu.classifiers.fallback_classifier import is_fallback_classifier_prediction
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
-from rasa.shared.exceptions import InvalidConfigException
-from rasa.shared.nlu.constants import INTENT, INTENT_RANKING_KEY
+from rasa.shared.nlu.constants import INTENT, INTENT_RANKING_KEY, TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components import parse_data
+from rasa_joint_slu.components import parse_data, pipeline
 from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
 from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
@@ -29,9 +23,10 @@ from rasa_joint_slu.components.options import checked, settings_for
 from rasa_joint_slu.components.tracker import read_context
 from rasa_joint_slu.context.domains import domains_of
 from rasa_joint_slu.context.script import Script
-from rasa_joint_slu.frames import Context, Ranking
+from rasa_joint_slu.frames import Context, IntentDomains, Ranking
 from rasa_joint_slu.models.domain_model import TITLE, DomainModel
 from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, PAPER_CLASSIFIER
+from rasa_joint_slu.text.pieces import has_pieces
 
 _BUTTON = re.compile(r"/([^{@]+)")
 
@@ -55,8 +50,11 @@ class ContextualDomainClassifier(NetworkNode):
         self._options = checked(TITLE, config, self.get_default_config())
         self._model: DomainModel | None = None
 
+    @classmethod
+    def check_order(cls, nodes: pipeline.Nodes, name: str) -> None:
+        pipeline.refuse_later_classifiers(nodes, name)
+
     def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
-        self._refuse_later_classifiers()
         settings = settings_for(self._options, DEFAULT_CLASSIFIER, PAPER_CLASSIFIER)
         with shown_to_user():
             self._model = DomainModel.fit(read_bot(training_data, script), settings, self._model)
@@ -78,10 +76,10 @@ class ContextualDomainClassifier(NetworkNode):
             if frame.intents and not is_fallback_classifier_prediction(message.data):
                 parse_data.set_intents(message, frame.intents)
             parse_data.set_domains(message, frame.domains)
-            domains = frame.domains if text else context.domains
+            domains = frame.domains if has_pieces(text) else context.domains
             # Rasa reads a button's intent after the pipeline, and discards what we made of it.
-            if (button := _BUTTON.match(text)) and "/" not in (intent := button[1].strip()):
-                domains = domains_of({intent: 1.0}, model.recall.intent_domains, context.domains)
+            if intent := _button(message, model.intent_domains):
+                domains = domains_of({intent: 1.0}, model.intent_domains, context.domains)
             self._keep_slot(tracker, next(iter(domains), None))
         return messages
 
@@ -94,17 +92,12 @@ class ContextualDomainClassifier(NetworkNode):
         if name and tracker and name in tracker.slots and tracker.get_slot(name) != domain:
             tracker.update(SlotSet(name, domain))
 
-    def _refuse_later_classifiers(self) -> None:
-        for node in self._later_nodes():
-            if (
-                issubclass(node.uses, IntentClassifier)
-                and not issubclass(node.uses, ResponseSelector | FallbackClassifier)
-                and node.config.get("intent_classification") is not False
-            ):
-                raise InvalidConfigException(
-                    f"{node.uses.__name__} stands after {TITLE} in the pipeline, and would replace "
-                    f"the intent that agrees with the domain. Move {TITLE} after it in config.yml."
-                )
+
+def _button(message: Message, intents: IntentDomains) -> str | None:
+    """A payload's intent, which need have no examples. "/etc is full" is only text."""
+    payload = _BUTTON.match(message.get(TEXT) or "")
+    name = payload[1].strip() if payload else ""
+    return name if name in intents or re.fullmatch(r"[^\s/]+", name) else None
 
 
 def _intents(message: Message) -> Ranking:

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rasa.engine.graph import ExecutionContext, GraphComponent, SchemaNode
+from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 
 from rasa_joint_slu.components.errors import shown_to_user
+from rasa_joint_slu.components.pipeline import Nodes
 from rasa_joint_slu.components.script_provider import wire_into_training
 from rasa_joint_slu.models.storage import damaged
 from rasa_joint_slu.settings import EPOCHS, SEED
@@ -33,7 +34,8 @@ class NetworkNode(GraphComponent):
         execution_context: ExecutionContext,
     ) -> None:
         self._config, self._storage, self._resource = config, model_storage, resource
-        self._execution = execution_context
+        self._nodes, self._node = execution_context.graph_schema.nodes, execution_context.node_name
+        self.check_order(self._nodes, self._node)
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -67,13 +69,12 @@ class NetworkNode(GraphComponent):
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
         return source_fingerprint()
 
+    @classmethod
+    def check_order(cls, nodes: Nodes, name: str) -> None:
+        """Refuse a wrong order, also on loading: the cache does not see that components moved."""
+
     @abstractmethod
     def _read(self, folder: Path) -> None: ...
-
-    def _later_nodes(self) -> list[SchemaNode]:
-        """The graph's nodes after this one, which are in the order of the pipeline."""
-        nodes, name = self._execution.graph_schema.nodes, self._execution.node_name
-        return list(nodes.values())[list(nodes).index(name) + 1 :] if name in nodes else []
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def read_bot(
         if text in in_stories and text.startswith(INTENT_MESSAGE_PREFIX):
             continue
         annotated = bool(message.get(ENTITIES) or message.get(METADATA) or text not in in_stories)
-        entities, vectors = _entities(message, excluded), vectors_of(message, featurizers)
+        entities, vectors = _apart(_entities(message, excluded)), vectors_of(message, featurizers)
         copies[intent, text].add(Example(text, intent, entities, annotated, vectors))
     examples = [
         max(copies[key], key=lambda one: (len(one.entities), one.annotated, repr(one.entities)))
@@ -79,7 +79,28 @@ def vectors_of(message: Message, featurizers: Sequence[str] = ()) -> Vectors:
     )
 
 
-def _entities(message: Message, excluded: Collection[str]) -> tuple[Entity, ...]:
+def refuse_overlaps(data: TrainingData, excluded: Collection[str]) -> None:
+    for message in data.intent_examples:
+        for first, second in pairwise(_entities(message, excluded)):
+            if second.start < first.end:
+                raise JointSluError(
+                    f"In the example '{message.get(TEXT)[:200]}' of the intent "
+                    f"'{message.get(INTENT)}', the annotations '{first.type}' and '{second.type}' "
+                    "overlap. Keep one of them, or leave a type to another extractor with "
+                    "`exclude_entities`."
+                )
+
+
+def _apart(entities: Sequence[Entity]) -> tuple[Entity, ...]:
+    """Overlaps matter only to a component that extracts entities. Others see the first of them."""
+    kept: list[Entity] = []
+    for entity in entities:
+        if not kept or kept[-1].end <= entity.start:
+            kept.append(entity)
+    return tuple(kept)
+
+
+def _entities(message: Message, excluded: Collection[str]) -> list[Entity]:
     def name(value: object) -> str | None:
         return None if value in (None, "", "O") else str(value)
 
@@ -90,23 +111,17 @@ def _entities(message: Message, excluded: Collection[str]) -> tuple[Entity, ...]
         for one in message.get(ENTITIES, ())
         if "start" in one and "end" in one and one["entity"] not in excluded
     }
-    entities = sorted(found, key=lambda entity: (entity.start, entity.end, entity.type))
-    for first, second in pairwise(entities):
-        if second.start < first.end:
-            raise JointSluError(
-                f"In the example '{message.get(TEXT)[:200]}' of the intent '{message.get(INTENT)}', "
-                f"the annotations '{first.type}' and '{second.type}' overlap. Keep one of them, or "
-                "leave a type to another extractor with `exclude_entities`."
-            )
-    return tuple(entities)
+    return sorted(found, key=lambda entity: (entity.start, entity.end, repr(entity)))
 
 
 def _glossary(data: TrainingData) -> Glossary:
-    lookups, regexes = defaultdict(set), defaultdict(set)
+    lookups: dict[str, set[str]] = defaultdict(set)
+    regexes: dict[str, set[str]] = defaultdict(set)
     for table in data.lookup_tables:
         # Rasa has replaced the name of a lookup file with the file's text by now.
         values = table["elements"]
-        lookups[table["name"]].update(values.splitlines() if isinstance(values, str) else values)
+        rows = values.removeprefix("\ufeff").splitlines() if isinstance(values, str) else values
+        lookups[table["name"]].update(filter(None, (str(row).strip() for row in rows)))
     for regex in data.regex_features:
         regexes[regex["name"]].add(regex["pattern"])
     synonyms = {str(value): str(value) for value in data.entity_synonyms.values()}

@@ -54,22 +54,26 @@ def checked(
 ) -> dict[str, Any]:
     """The options, with a default for each one that is left empty."""
     for name, value in config.items():
-        if name in _SET_BY_RASA or name in ignored:
-            continue
-        if name not in defaults:
-            close = get_close_matches(str(name).lower(), defaults, 1)
-            hint = f"Did you mean `{close[0]}`? " if close else ""
+        if name in defaults:
+            if value is not None and not _RULES[name].accepts(value):
+                raise InvalidConfigException(
+                    f"The option `{name}` of {component} is {value!r}. It must be "
+                    f"{_RULES[name].expected}."
+                )
+        elif name not in _SET_BY_RASA and name not in ignored:
             raise InvalidConfigException(
-                f"{component} has no option `{name}`. {hint}Its options are {', '.join(defaults)}."
-            )
-        if value is not None and not _RULES[name].accepts(value):
-            raise InvalidConfigException(
-                f"The option `{name}` of {component} is {value!r}. It must be {_RULES[name].expected}."
+                f"{component} has no option `{name}`. {suggestion(str(name).lower(), defaults)}Its "
+                f"options are {', '.join(defaults)}."
             )
     return {
         name: value if config.get(name) is None else config[name]
         for name, value in defaults.items()
     }
+
+
+def suggestion(typed: str, names: Collection[str]) -> str:
+    close = get_close_matches(typed, names, 1)
+    return f"Did you mean `{close[0]}`? " if close else ""
 
 
 def settings_for(

@@ -4,7 +4,7 @@ Rasa's own providers will not do: one changes with every edited response, which 
 networks, and the other drops the forms' slots.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pluggy
@@ -16,10 +16,11 @@ from rasa.shared.core import events
 from rasa.shared.core.constants import ACTION_LISTEN_NAME, RULE_SNIPPET_ACTION_NAME
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.slot_mappings import SlotMapping
-from rasa.shared.core.training_data.structures import STORY_START, StoryGraph, StoryStep
+from rasa.shared.core.training_data.structures import STORY_START, Checkpoint, StoryGraph, StoryStep
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.importers.importer import TrainingDataImporter
 
+from rasa_joint_slu.components.options import suggestion
 from rasa_joint_slu.context.script import Did, Loop, Passage, Question, Said, Script, Wanted
 
 _NODE = "joint_slu_script_provider"
@@ -41,11 +42,13 @@ class ScriptProvider(GraphComponent):
 
     def provide(self, importer: TrainingDataImporter) -> Script:
         domain = importer.get_domain()
+        slots = [slot.name for slot in domain.slots]
         for name in self._domain_slots:
-            if name not in {slot.name for slot in domain.slots}:
+            if name not in slots:
                 raise InvalidConfigException(
-                    f"`domain_slot` is '{name}', and the bot has no such slot. Add it under "
-                    "`slots:` in domain.yml, with `type: text` and `mappings: [{type: custom}]`."
+                    f"`domain_slot` is '{name}', and the bot has no such slot. "
+                    f"{suggestion(name, slots)}Add it under `slots:` in domain.yml, with "
+                    "`type: categorical`, the domains as `values` and `mappings: [{type: custom}]`."
                 )
         return read_script(importer.get_stories(), domain)
 
@@ -53,17 +56,15 @@ class ScriptProvider(GraphComponent):
 def read_script(stories: StoryGraph, domain: Domain) -> Script:
     # Rasa makes up names for the checkpoints of an `or`. Numbers keep the fingerprint stable.
     numbers: dict[str, int] = {}
-    passages = []
-    for block in stories.story_steps:
-        starts, ends = (
-            tuple(
-                numbers.setdefault(one.name, len(numbers))
-                for one in found
-                if one.name != STORY_START
-            )
-            for found in (block.start_checkpoints, block.end_checkpoints)
-        )
-        passages.append(Passage(tuple(_steps(block)), starts, ends))
+
+    def numbered(checkpoints: Sequence[Checkpoint]) -> tuple[int, ...]:
+        names = (one.name for one in checkpoints if one.name != STORY_START)
+        return tuple(sorted(numbers.setdefault(name, len(numbers)) for name in names))
+
+    passages = [
+        Passage(tuple(_steps(one)), numbered(one.start_checkpoints), numbered(one.end_checkpoints))
+        for one in stories.story_steps
+    ]
     questions = (
         _question(domain, form, slot)
         for form in sorted(domain.form_names)
@@ -85,27 +86,44 @@ def _steps(block: StoryStep) -> Iterator[Said | Did | Loop]:
 
 
 def _question(domain: Domain, form: str, slot: str) -> Question:
-    entities, intents, entity_intents = [], set(), set()
-    refused = set(SlotMapping.to_list(domain.forms[form].get("ignored_intents")))
-    mappings = [mapping for one in domain.slots if one.name == slot for mapping in one.mappings]
-    for mapping in mappings:
-        if not _applies(mapping, form, slot):
-            continue
-        named = SlotMapping.to_list(mapping.get("intent"))
-        if mapping["type"] == "from_entity":
-            role, group = (
-                None if mapping.get(key) is None else str(mapping[key]) for key in ("role", "group")
-            )
-            entities.append(Wanted(mapping["entity"], role, group))
-            entity_intents.update(named)
-            refused.update(SlotMapping.to_list(mapping.get("not_intent")))
-        elif mapping["type"] == "custom":
-            entities.append(Wanted(slot))
-        elif mapping["type"] in ("from_intent", "from_text"):
-            # A `from_text` that names no intent favours none, so that "stop" stays a way out.
-            intents.update(named)
-    names = (tuple(sorted(found)) for found in (intents, entity_intents, refused))
-    return Question(form, slot, tuple(dict.fromkeys(entities)), *names)
+    every = (mapping for one in domain.slots if one.name == slot for mapping in one.mappings)
+    mappings = [mapping for mapping in every if _applies(mapping, form, slot)]
+    by_entity = [one for one in mappings if one["type"] in ("from_entity", "custom")]
+    by_text = [one for one in mappings if one["type"] == "from_text"]
+    by_intent = [one for one in mappings if one["type"] == "from_intent"]
+    # A `from_text` that names no intent favours none, so that "stop" stays a way out.
+    intents = _named(by_intent + by_text, "intent")
+    limited = all(one.get("intent") for one in by_entity)
+    blocked = _named(by_entity + by_text, "not_intent")
+    refused = {
+        intent for intent in blocked if all(_refuses(one, intent) for one in by_entity + by_text)
+    }
+    refused |= _named([domain.forms[form]], "ignored_intents")
+    return Question(
+        form,
+        slot,
+        tuple(dict.fromkeys(_wanted(one, slot) for one in by_entity)),
+        tuple(sorted(intents)),
+        tuple(sorted(_named(by_entity, "intent"))) if limited else (),
+        # As in Rasa, an intent that a mapping names gets through, whatever else blocks it.
+        tuple(sorted(refused - intents - _named(by_entity, "intent"))),
+    )
+
+
+def _wanted(mapping: Mapping[str, Any], slot: str) -> Wanted:
+    """What a `custom` mapping reads is unknown. Most often it is an entity named like the slot."""
+    if mapping["type"] == "custom":
+        return Wanted(slot)
+    role, group = (None if mapping.get(k) is None else str(mapping[k]) for k in ("role", "group"))
+    return Wanted(mapping["entity"], role, group)
+
+
+def _named(mappings: Sequence[Mapping[str, Any]], key: str) -> set[str]:
+    return {name for mapping in mappings for name in SlotMapping.to_list(mapping.get(key))}
+
+
+def _refuses(mapping: Mapping[str, Any], intent: str) -> bool:
+    return bool(mapping.get("intent")) or intent in _named([mapping], "not_intent")
 
 
 def _applies(mapping: Mapping[str, Any], form: str, slot: str) -> bool:
@@ -121,11 +139,11 @@ class _Wiring:
 
     @pluggy.HookimplMarker("rasa")
     def modify_default_recipe_graph_train_nodes(self, train_nodes: dict[str, SchemaNode]) -> None:
-        readers = [
-            node
-            for node in train_nodes.values()
-            if node.fn == "train" and getattr(node.uses, "reads_script", False)
-        ]
+        readers = []
+        for name, node in train_nodes.items():
+            if node.fn == "train" and getattr(node.uses, "reads_script", False):
+                node.uses.check_order(train_nodes, name)
+                readers.append(node)
         if not readers:
             return
         slots = [node.config.get("domain_slot") for node in readers]

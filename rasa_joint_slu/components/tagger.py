@@ -1,6 +1,5 @@
 """The graph node of the joint tagger."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from rasa.nlu.classifiers import LABEL_RANKING_LENGTH
 from rasa.nlu.classifiers.classifier import IntentClassifier
 from rasa.nlu.constants import TOKENS_NAMES
 from rasa.nlu.extractors.extractor import EntityExtractorMixin
-from rasa.nlu.extractors.regex_entity_extractor import RegexEntityExtractor
 from rasa.nlu.tokenizers.tokenizer import Token
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
@@ -21,20 +19,17 @@ from rasa.shared.nlu.constants import TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components import diet, parse_data
+from rasa_joint_slu.components import diet, parse_data, pipeline
 from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
-from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
+from rasa_joint_slu.components.nlu_data import read_bot, refuse_overlaps, vectors_of
 from rasa_joint_slu.components.options import checked, settings_for
 from rasa_joint_slu.components.tracker import read_context
 from rasa_joint_slu.context.script import Script
 from rasa_joint_slu.frames import Context
-from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import DEFAULT_TAGGER, PAPER_TAGGER
 from rasa_joint_slu.text.pieces import split
-
-logger = logging.getLogger(__name__)
 
 diet.silence_false_advice()
 
@@ -79,6 +74,7 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
     def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
         options = self._options
         diet.warn_of_ignored(self._config, options)
+        pipeline.refuse_unknown_featurizers(self._nodes, self._node, options["featurizers"])
         settings = replace(
             settings_for(options, DEFAULT_TAGGER, PAPER_TAGGER).with_encoder(options["encoder"]),
             intents=options["intent_classification"],
@@ -86,8 +82,9 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
         )
         excluded = options["exclude_entities"] if settings.entities else training_data.entities
         with shown_to_user():
+            refuse_overlaps(training_data, excluded)
             bot = read_bot(training_data, script, options["featurizers"], excluded)
-            self._warn_of_second_copies(bot)
+            pipeline.warn_of_second_copies(self._nodes, self._node, bot)
             self._model = Tagger.fit(bot, settings, self._model)
         with self._storage.write_to(self._resource) as folder:
             self._model.save(folder)
@@ -117,12 +114,3 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
 
     def _read(self, folder: Path) -> None:
         self._model = Tagger.load(folder)
-
-    def _warn_of_second_copies(self, bot: Bot) -> None:
-        learnt = {entity.type for example in bot.examples for entity in example.entities}
-        both = learnt & {*bot.glossary.lookups, *bot.glossary.regexes}
-        if both and any(issubclass(n.uses, RegexEntityExtractor) for n in self._later_nodes()):
-            logger.warning(
-                f"RegexEntityExtractor stands after {self.name}, and will add a second copy of "
-                f"each {', '.join(sorted(both))}. Move it before {self.name}, or delete it."
-            )

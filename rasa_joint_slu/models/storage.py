@@ -41,7 +41,8 @@ def load(folder: Path) -> tuple[dict[str, Any], dict[str, Array]]:
 
 def damaged(cause: str) -> JointSluError:
     return JointSluError(
-        f"The stored model is damaged ({cause}). Restore it from a copy, or run `rasa train --force`."
+        f"The stored model is damaged ({cause}). Restore it from a copy, or run "
+        "`rasa train --force`."
     )
 
 

@@ -1,0 +1,132 @@
+"""The tagger among Rasa's other components, and on the smallest bots."""
+
+import pytest
+from rasa.shared.exceptions import RasaException
+
+from tests.components.project import (
+    COUNTS,
+    DOMAIN,
+    LINEAR,
+    NLU,
+    TOKENIZER,
+    Project,
+    Served,
+    classifier,
+    entities,
+    tagger,
+)
+
+ALL_KINDS = """
+- intent: faq/bags
+  examples: |
+    - how heavy may my luggage be
+    - is luggage included
+- intent: faq/pets
+  examples: |
+    - may my dog come along
+    - are pets allowed
+- intent: greet+ask_weather
+  examples: |
+    - howdy partner and any storms today
+    - howdy and are storms coming
+- intent: order
+  examples: |
+    - first a [tea]{"entity": "drink", "group": "1"} then a [cola]{"entity": "drink", "group": "2"}
+    - first a [cola]{"entity": "drink", "group": "1"} then a [tea]{"entity": "drink", "group": "2"}
+- synonym: Paris
+  examples: |
+    - Ville Lumière
+"""
+ANSWERS = "  utter_faq/bags: [{text: 20 kg.}]\n  utter_faq/pets: [{text: Small ones.}]\n"
+
+
+@pytest.fixture(scope="module")
+def full(tmp_path_factory: pytest.TempPathFactory) -> Served:
+    project = Project(tmp_path_factory.mktemp("full"))
+    project.write(nlu=NLU + ALL_KINDS, domain=DOMAIN.replace("pressed", "faq") + ANSWERS)
+    model = project.train(
+        TOKENIZER | {"intent_tokenization_flag": True, "intent_split_symbol": "+"},
+        COUNTS,
+        {"name": "RegexEntityExtractor"},
+        tagger(epochs=4, ranking_length=3),
+        classifier(),
+        {"name": "EntitySynonymMapper"},
+        {"name": "ResponseSelector", "epochs": 1, "retrieval_intent": "faq"},
+        {"name": "FallbackClassifier", "threshold": 0.2, "ambiguity_threshold": 0},
+    )
+    return Served(model)
+
+
+def test_a_retrieval_intent_reaches_the_response_selector(full: Served) -> None:
+    intent = full.parse("are pets allowed")["intent"]
+    assert intent["name"] == "faq"
+    assert intent["full_retrieval_intent_name"] in ("faq/bags", "faq/pets")
+
+
+def test_a_multi_intent_is_one_label(full: Served) -> None:
+    assert full.parse("howdy and are storms coming")["intent"]["name"] == "greet+ask_weather"
+
+
+def test_entities_have_their_groups(full: Served) -> None:
+    found = full.parse("first a tea then a cola")["entities"]
+    assert [(one["value"], one["group"]) for one in found] == [("tea", "1"), ("cola", "2")]
+
+
+@pytest.mark.parametrize("typed", ["Ville Lumière", "VILLE LUMIERE"])
+def test_a_synonym_is_mapped_in_any_spelling(full: Served, typed: str) -> None:
+    assert entities(full.parse(f"weather forecast for {typed}")) == [("city", "Paris")]
+
+
+def test_another_extractors_entity_gains_a_role_and_no_second_copy(full: Served) -> None:
+    (city,) = full.parse("book a trip to Quito")["entities"]
+    assert (city["extractor"], city["role"]) == ("RegexEntityExtractor", "to")
+
+
+def test_an_empty_message_falls_back(full: Served) -> None:
+    assert full.parse("")["intent"]["name"] == "nlu_fallback"
+
+
+def test_the_ranking_is_cut_and_not_rescaled(project: Project) -> None:
+    whole, cut = (
+        Served(project.train_nlu(tagger(ranking_length=length))).parse("hello trip")
+        for length in (0, 2)
+    )
+    assert len(whole["intent_ranking"]) == 4
+    assert cut["intent_ranking"] == whole["intent_ranking"][:2]
+
+
+@pytest.mark.parametrize(
+    "options", [{"entity_recognition": False}, {"exclude_entities": ["city"]}], ids=["all", "type"]
+)
+def test_entities_can_be_left_to_others(project: Project, options: dict) -> None:
+    parse = Served(project.train(tagger(**options))).parse("book a trip to Quito")
+    assert (parse["intent"]["name"], parse["entities"]) == ("book_trip", [])
+
+
+def test_an_entity_only_tagger_leaves_the_intent_alone(project: Project) -> None:
+    pipeline = *LINEAR, tagger(epochs=2, intent_classification=False)
+    parse = Served(project.train(*pipeline)).parse("will it rain in Lima")
+    assert parse["intent"]["name"] == "ask_weather"
+    assert entities(parse) == [("city", "Lima")]
+    assert "domain" not in parse
+
+
+@pytest.mark.parametrize(
+    ("example", "found"), [("hello", []), ("[hello](word)", [("word", "hello")])]
+)
+def test_one_example_of_one_intent_is_enough(project: Project, example: str, found: list) -> None:
+    project.write(nlu=f"nlu:\n- intent: greet\n  examples: |\n    - {example}\n")
+    parse = Served(project.train_nlu(tagger())).parse("hello")
+    assert (parse["intent"]["name"], entities(parse)) == ("greet", found)
+    assert "domain" not in parse
+
+
+def test_an_entity_only_tagger_without_entities_finds_none(project: Project) -> None:
+    model = project.train_nlu(tagger(intent_classification=False, exclude_entities=["city"]))
+    assert Served(model).parse("Paris")["entities"] == []
+
+
+def test_examples_without_visible_text_are_an_error(project: Project) -> None:
+    project.write(nlu="nlu:\n- intent: greet\n  examples: |\n    - \u200b\n")
+    with pytest.raises(RasaException, match="no examples to learn from"):
+        project.train_nlu(tagger())
