@@ -75,7 +75,9 @@ def _pooled(states: Array, offsets: Array, spans: Spans) -> Vectors:
     words = offsets[:, 1] > offsets[:, 0]  # The encoder's own markers cover no text.
     starts, ends = np.reshape(spans, (-1, 2)).T
     first = np.searchsorted(offsets[words, 1], starts, "right")
-    last = np.maximum(first, np.searchsorted(offsets[words, 0], ends, "left"))
+    last = np.searchsorted(offsets[words, 0], ends, "left")
     sums = np.cumsum(np.vstack([np.zeros_like(states[0]), states[words]]), axis=0, dtype=np.float64)
-    tokens = (sums[last] - sums[first]) / np.maximum(last - first, 1)[:, None]
-    return Vectors(spans, tokens.astype(np.float32), states.mean(axis=0))
+    # Zeros that are never written take no memory, however many tokens an unread text has.
+    tokens, read = np.zeros((len(spans), states.shape[1]), np.float32), first < last
+    tokens[read] = (sums[last[read]] - sums[first[read]]) / (last - first)[read, None]
+    return Vectors(spans, tokens, states.mean(axis=0))

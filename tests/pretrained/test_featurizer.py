@@ -1,0 +1,98 @@
+"""`SentenceEncoderFeaturizer` in a bot, with the real encoder."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from rasa.shared.exceptions import RasaException
+
+from tests.components.project import TOKENIZER, Json, Project, Served, classifier, stored, tagger
+
+
+def encoder(**options: object) -> Json:
+    return {"name": "rasa_joint_slu.SentenceEncoderFeaturizer", **options}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    pipeline = TOKENIZER, encoder(alias="minilm"), tagger(epochs=2, featurizers=["minilm"])
+    return Project(tmp_path_factory.mktemp("bot")).train(*pipeline, classifier(epochs=2))
+
+
+@pytest.fixture(scope="module")
+def bot(model: Path) -> Served:
+    return Served(model)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"), [("snowy, cloudy?", "ask_weather"), ("airline reservation", "book_trip")]
+)
+def test_words_that_no_example_has_are_understood(bot: Served, text: str, intent: str) -> None:
+    assert bot.parse(text)["intent"]["name"] == intent
+
+
+def test_both_networks_read_both_kinds_of_vectors(model: Path) -> None:
+    widths = b'"token_width": 384, "sentence_width": 384'
+    assert sum(widths in content for content in stored(model).values()) == 2
+
+
+def test_text_longer_than_the_encoders_window_is_parsed(bot: Served) -> None:
+    assert bot.parse("is the weather sunny " * 200)["intent"]["name"] == "ask_weather"
+
+
+@pytest.mark.parametrize("text", ["", "weather " * 2000], ids=["empty", "too long"])
+def test_an_unreadable_message_gets_no_intent(bot: Served, text: str) -> None:
+    assert bot.parse(text)["intent"]["name"] is None
+
+
+def test_a_cached_encoder_starts_without_a_network(model: Path, lookups: list[object]) -> None:
+    assert Served(model).parse("hello")["intent"]["name"] == "greet"
+    assert lookups == []
+
+
+def test_the_tagger_reads_only_the_featurizers_that_it_names(tmp_path: Path) -> None:
+    project, named = Project(tmp_path), tagger(featurizers=["counts"])
+    counts = {"name": "CountVectorsFeaturizer", "alias": "counts"}
+    beside, alone = (
+        stored(project.train_nlu(TOKENIZER, counts, *more, named)) for more in ([encoder()], [])
+    )
+    assert set(alone.values()) < set(beside.values())
+
+
+def test_other_weights_are_refused_until_the_bot_is_trained_again(
+    tmp_path: Path, folder: Path, lookups: list[object]
+) -> None:
+    project, pipeline = Project(tmp_path), (TOKENIZER, encoder(model=str(folder)), tagger())
+    model = project.train_nlu(*pipeline)
+    tokenizer = folder / "tokenizer.json"
+    tokenizer.write_bytes(tokenizer.read_bytes().replace(b'"hello"', b'"hellooo"'))
+    with pytest.raises(RasaException, match=r"other weights .* run `rasa train` again"):
+        Served(model)
+    assert Served(project.train_nlu(*pipeline)).parse("hello")["intent"]["name"] == "greet"
+    assert lookups == []
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "message"),
+    [
+        ([TOKENIZER, encoder(model="not a name")], "'not a name' is not a folder here"),
+        ([TOKENIZER, encoder(model_name="minilm")], "Did you mean `model`"),
+        ([encoder()], "require a Tokenizer"),
+    ],
+    ids=["bad name", "bad option", "no tokenizer"],
+)
+def test_a_bad_configuration_is_an_error_that_names_the_fix(
+    tmp_path: Path, pipeline: list[Json], message: str
+) -> None:
+    with pytest.raises(RasaException, match=message):
+        Project(tmp_path).train_nlu(*pipeline, tagger())
+
+
+def test_a_missing_extra_is_an_error_that_names_it(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    for name in ("components.sentence_encoder", "pretrained.encoder"):
+        monkeypatch.delitem(sys.modules, f"rasa_joint_slu.{name}", raising=False)
+    with pytest.raises(RasaException, match=r"needs the package 'onnxruntime'.*\[pretrained\]"):
+        Project(tmp_path).train_nlu(TOKENIZER, encoder(), tagger())
