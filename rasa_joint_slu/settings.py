@@ -69,6 +69,8 @@ class Variation:
     """An example loses its capitals and spacing."""
     match: float = 0.0
     """An example's values are not recognised as known ones."""
+    vectors: float = 0.0
+    """An example loses its dense features."""
     swap: float = 0.0
     """An entity gets another annotated value; as often again, one from a lookup."""
     invented: float = 0.0
@@ -91,6 +93,7 @@ class Settings:
         typo=0.04,
         style=0.3,
         match=0.3,
+        vectors=0.3,
         swap=0.3,
         invented=0.2,
         punctuation=0.05,
@@ -104,7 +107,7 @@ class Settings:
     """Read words and nothing else: no spelling, known values or linear model."""
     width: int = 96
     hidden: int = 96
-    network_weight: float = 0.7
+    network_weight: float = 0.65
     linear_weight: float = 3.5
     """These two weigh the models' scores, and set how sure a confidence is."""
 

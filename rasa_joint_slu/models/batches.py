@@ -54,10 +54,14 @@ class Batches:
             chosen = np.concatenate([choose(answers, asked), real, choose(noise, noisy)])
             varied = self.variations.vary(chosen)
             starts = starts_of(varied.lengths)
+            shown = self.random.random(len(chosen)) >= settings.variation.vectors
             groups = list(self._by_length(varied.lengths, settings.schedule.size_of_batch(count)))
             for rows in (groups[index] for index in self.random.permutation(len(groups))):
                 words = self._words(varied, starts[rows], varied.lengths[rows])
-                yield words | self._sentence_level(chosen[rows], rows < asked)
+                batch = words | self._sentence_level(chosen[rows], rows < asked)
+                for name in sorted(batch.keys() & {"token_vectors", "sentence_vectors"}):
+                    batch[name] *= shown[rows, None]
+                yield batch
 
     def _by_length(self, lengths: Array, size: int) -> Iterator[Array]:
         """Groups of about one length, which need little padding. Long texts go a few at a time."""

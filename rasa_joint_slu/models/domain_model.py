@@ -64,9 +64,9 @@ class DomainModel:
         carried = {name: share * belief[name] for name, share in context.domains.items()}
         # The conversation can make us surer of familiar words, but not of off-topic text.
         ceiling = max(*intents.values(), sum(carried.values()) if self._familiar(text) else 0)
-        intents = reweighed(
-            intents, self.intent_domains, {k: v**POWER for k, v in belief.items()}, ceiling
-        )
+        # The earlier classifier has read the same words, so they are not counted in full again.
+        weights = {name: share**0.5 for name, share in belief.items()}
+        intents = reweighed(intents, self.intent_domains, weights, ceiling)
         return Frame(intents, domains_of(intents, self.intent_domains, normalised(carried)))
 
     def _familiar(self, text: Text) -> bool:
@@ -84,9 +84,6 @@ class DomainModel:
         settings, domains = Settings.from_state(state["settings"]), state["intent_domains"]
         build = partial(DomainNetwork, settings, domains=_labels(domains))
         return cls(domains, state["form_domains"], Scorer(settings, build, state, arrays))
-
-
-POWER = 1.0
 
 
 def _labels(intent_domains: IntentDomains) -> Sequence[str]:

@@ -33,7 +33,7 @@ class _Row(NamedTuple):
 
 class LinearModel:
     def __init__(self, names: Sequence[str], rarity: Array, weights: Array) -> None:
-        """`rarity` ends with an unknown feature's, `weights` with a sentence vector's and a bias."""
+        """`rarity` ends with an unknown feature's; `weights`, with a vector's and the bias."""
         self.names, self.rarity, self.weights = names, rarity, weights
         self._index = {name: index for index, name in enumerate(names)}
 

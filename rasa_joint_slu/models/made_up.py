@@ -4,16 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-import regex
-
 from rasa_joint_slu.frames import Example, Glossary, IntentDomains, Vectors
 from rasa_joint_slu.models.babble import Babble
 from rasa_joint_slu.models.reader import Reader
 from rasa_joint_slu.models.variation import Spares
 from rasa_joint_slu.text.gazetteer import LISTED
-from rasa_joint_slu.text.pieces import joined, split
+from rasa_joint_slu.text.pieces import joined, name_words, split
 
-_NAME_PARTS = regex.compile(r"\p{Lu}*[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+")
 _VALUES_PER_LIST = 1000
 _MARKS = ",.?!\"'():;-\N{SLIGHTLY SMILING FACE}\N{IDEOGRAPHIC FULL STOP}"
 
@@ -21,7 +18,7 @@ _MARKS = ",.?!\"'():;-\N{SLIGHTLY SMILING FACE}\N{IDEOGRAPHIC FULL STOP}"
 def intent_names(examples: Sequence[Example]) -> list[Example]:
     """Each intent's name as one more example: `book_trip` often has the words that users say."""
     names = dict.fromkeys(example.intent for example in examples if example.intent)
-    worded = {name: " ".join(_NAME_PARTS.findall(name)).lower() for name in names}
+    worded = {name: " ".join(name_words(name)) for name in names}
     return [Example(text, name, annotated=False) for name, text in worded.items() if text]
 
 

@@ -15,7 +15,7 @@ from rasa_joint_slu.text.pieces import Piece, split
 
 _LONGEST_GRAM = 4
 _MOST_FEATURES = 60_000
-SENTENCE_LENGTH = 4.0
+SENTENCE_LENGTH = 1.5
 
 
 class Text(NamedTuple):
@@ -139,7 +139,9 @@ class Reader:
             tokens = self.vectors.tokens(text.vectors, text.pieces)
             batch["token_vectors"] = tokens[:, None].repeat(size, axis=1)
         if self.inputs.sentence_vectors:
-            batch["sentence_vectors"] = SENTENCE_LENGTH * self.vectors.sentence(text.vectors)[None]
+            batch["sentence_vectors"] = SENTENCE_LENGTH * self.vectors.sentence(text.vectors)[
+                None
+            ].repeat(size, axis=0)
         return batch
 
     def state(self) -> dict[str, Any]:

@@ -26,6 +26,8 @@ from rasa_joint_slu.text.pieces import key, split
 from rasa_joint_slu.text.tags import tag_names
 
 TITLE = "JointTagger"
+# Even of the clearest messages, about one in fifty was meant otherwise.
+_MOST_SURE = 0.98
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,9 @@ class Tagger:
         return known[0] if known and typed.lower() not in map(str.lower, known) else typed
 
     def _ranking(self, scores: Array, most: int) -> Ranking:
-        shares = softmax(scores)[:-1]  # What "none of these" takes, no intent gets.
+        # Many unlikely rivals add up to more doubt than is due, and a few to less.
+        sharpness = min(max((len(scores) / 64) ** 0.1, 0.9), 1.15)
+        shares = _MOST_SURE * softmax(sharpness * scores)[:-1]  # The last is "none of these".
         order = np.argsort(-shares, kind="stable")[: most or None].tolist()
         return {self.labels.intents[index]: shares.item(index) for index in order}
 

@@ -9,7 +9,7 @@ from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import Array, Vectors
 from rasa_joint_slu.text.pieces import Piece, covering
 
-_TOKEN_LENGTH = 2.0
+_TOKEN_LENGTH = 1.0
 
 
 @dataclass(frozen=True)

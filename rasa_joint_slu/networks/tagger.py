@@ -13,6 +13,8 @@ from rasa_joint_slu.networks.parameters import Parameter, Tensors
 from rasa_joint_slu.settings import TaggerSettings
 
 _PAPER_SPREAD = 0.01
+# Lets the few weights of the context keep pace with the many of the words.
+_CONTEXT_GAIN = 3.0
 
 
 class TaggerNetwork:
@@ -36,17 +38,15 @@ class TaggerNetwork:
         self.parameters = {
             **layers.embedding_parameters(inputs, width, spread or 0.05),
             **self._encoder.parameters(spread),
-            **dense_parameters("intent", size, intents, spread),
+            **dense_parameters("intent", size + inputs.sentence_vectors, intents, spread),
         }
         for name, labels in heads.items():
             self.parameters |= dense_parameters(name, size, labels, spread)
         if inputs.contexts:
             self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
             self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
-            self._staying = Staying(inputs.contexts, kin, size)
+            self._staying = Staying(inputs.contexts, kin, size + inputs.sentence_vectors)
             self.parameters |= self._staying.parameters
-        if inputs.sentence_vectors:
-            self.parameters["sentence_intent"] = Parameter((inputs.sentence_vectors, intents), 0)
         if "tag" in heads and not settings.intent_at_eos:
             self.parameters["intent_tag"] = Parameter((intents, heads["tag"]), 0)
         if "tag" in heads and settings.crf:
@@ -57,7 +57,7 @@ class TaggerNetwork:
         mask = layers.mask_of(lengths)
         pieces = layers.embed(weights, batch)
         if "context" in weights:
-            pieces += mask[:, :, None] * (batch["context"] @ weights["context"])
+            pieces += mask[:, :, None] * (_CONTEXT_GAIN * batch["context"] @ weights["context"])
         pieces = drop(pieces, dropout)
         if self._settings.intent_at_eos:
             # The paper's <EOS> is a piece without features. Its tag is the intent.
@@ -71,12 +71,12 @@ class TaggerNetwork:
             summary = tf.concat([drop(layers.max_pool(states, mask), dropout), bag], axis=1)
             states = tf.concat([drop(states, dropout), pieces], axis=2)
 
+        if "sentence_vectors" in batch:
+            summary = tf.concat([summary, drop(batch["sentence_vectors"], dropout)], axis=1)
         intent = dense(weights, "intent", summary)
         if "context" in weights:
-            intent += batch["context"] @ weights["context_intent"]
+            intent += _CONTEXT_GAIN * batch["context"] @ weights["context_intent"]
             intent += self._staying.scores(weights, summary, batch["context"])
-        if "sentence_intent" in weights:
-            intent += drop(batch["sentence_vectors"], dropout) @ weights["sentence_intent"]
         mixed = with_linear(intent, batch, self._settings.network_weight)
         scores = {name: dense(weights, name, states) for name in self._heads}
         if "intent_tag" in weights:

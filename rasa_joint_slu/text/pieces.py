@@ -19,6 +19,7 @@ _PIECE = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_NAME_WORD = regex.compile(r"\p{Lu}*[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+")
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2010\u2013\u2014", '\'\'"""---')
 # The accents of Latin, Greek and Cyrillic, and Turkish's dotless i, which capitals hide.
@@ -55,6 +56,11 @@ def unaccented(word: str) -> str:
 @lru_cache(maxsize=2**14)
 def is_unspaced(word: str) -> bool:
     return bool(regex.match(_UNSPACED, word))
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a label like `book_trip`, `BookTrip` or `greet+book_trip`."""
+    return [word.lower() for word in _NAME_WORD.findall(name)]
 
 
 def joined(words: Sequence[str]) -> str:
