@@ -1,0 +1,40 @@
+import pytest
+
+from rasa_joint_slu.frames import Context, Vectors
+
+
+def after(domain):
+    return Context(domains={domain: 1.0})
+
+
+def domain_of(model, text, context):
+    return next(iter(model.predict(text, context, Vectors(), {}).domains), None)
+
+
+@pytest.mark.parametrize("domain", ["rail", "shop"])
+def test_alone_it_carries_the_domain_through_a_follow_up(domain_model, domain):
+    assert domain_of(domain_model, "what about Sunday", after(domain)) == domain
+
+
+def test_clear_words_change_the_subject(domain_model):
+    assert domain_of(domain_model, "add honey to the basket", after("rail")) == "shop"
+
+
+def test_without_history_a_shared_intent_has_no_domain(domain_model):
+    assert domain_of(domain_model, "never mind", Context()) is None
+
+
+@pytest.mark.parametrize(
+    ("domain", "intent"), [("rail", "cancel_ticket"), ("shop", "cancel_order")]
+)
+def test_the_conversation_settles_a_tie_between_intents(domain_model, domain, intent):
+    tie = {"cancel_order": 0.45, "cancel_ticket": 0.45, "stop": 0.1}
+    frame = domain_model.predict("cancel that", after(domain), Vectors(), tie)
+    assert (next(iter(frame.intents)), next(iter(frame.domains))) == (intent, domain)
+    assert frame.intents[intent] > 0.5
+
+
+def test_off_topic_text_gains_no_confidence(domain_model):
+    unsure = {"order": 0.25, "book": 0.25, "cancel_ticket": 0.25, "cancel_order": 0.01}
+    frame = domain_model.predict("who painted chapels", after("shop"), Vectors(), unsure)
+    assert max(frame.intents.values()) <= 0.25 + 1e-9

@@ -1,0 +1,64 @@
+"""Data flows one way: the import rules of docs/architecture.md."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rasa_joint_slu
+
+PACKAGE = Path(rasa_joint_slu.__file__).parent
+LAYERS = ["text", "context", "networks", "models", "pretrained", "components", "evaluation", "cli"]
+
+
+def imports_by_part():
+    found = {}
+    for path in PACKAGE.rglob("*.py"):
+        names = found.setdefault(path.relative_to(PACKAGE).parts[0], set())
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                names.add(node.module)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("library", "allowed"),
+    [
+        ("rasa", {"components", "evaluation", "cli"}),
+        ("tensorflow", {"networks"}),
+        ("onnxruntime", {"pretrained"}),
+        ("huggingface_hub", {"pretrained"}),
+        ("pickle", set()),
+    ],
+)
+def test_a_library_is_imported_only_where_it_belongs(library, allowed):
+    users = {
+        part
+        for part, names in imports_by_part().items()
+        if any(name.split(".")[0] == library for name in names)
+    }
+    assert users <= allowed
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_none_above_it(layer):
+    own = {
+        name.split(".")[1]
+        for name in imports_by_part()[layer]
+        if name.startswith("rasa_joint_slu.")
+    }
+    assert own.isdisjoint(LAYERS[LAYERS.index(layer) + 1 :])
+
+
+def test_importing_the_package_loads_neither_rasa_nor_tensorflow():
+    code = "import sys, rasa_joint_slu; print({'rasa', 'tensorflow'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_unknown_name_lists_the_real_ones():
+    with pytest.raises(AttributeError, match="JointTagger"):
+        rasa_joint_slu.Tagger  # noqa: B018
