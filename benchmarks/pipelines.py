@@ -17,10 +17,10 @@ FLOOR: Pipeline = [SYNONYMS]
 LINEAR_CRF: Pipeline = [*LOGISTIC, {"name": "CRFEntityExtractor"}, SYNONYMS]
 
 
-def diet(epochs: int = 100) -> Pipeline:
+def diet(epochs: int = 100, **more: Any) -> Pipeline:
     """Rasa's default pipeline, less the response selector and the fallback."""
     features: Pipeline = [{"name": "RegexFeaturizer"}, {"name": "LexicalSyntacticFeaturizer"}]
-    options = {"epochs": epochs, "constrain_similarities": True, "random_seed": 1}
+    options = {"epochs": epochs, "constrain_similarities": True, "random_seed": 1, **more}
     return [WORDS, *features, *COUNTS, {"name": "DIETClassifier", **options}, SYNONYMS]
 
 

@@ -72,5 +72,17 @@ def train(folder: Path, pipeline: Pipeline, arguments: Sequence[str | Path]) -> 
     return figures
 
 
+def score(folder: Path, split: Path) -> Figures:
+    """The accuracy and the latency of `folder/model.tar.gz` on a split, in a fresh process."""
+
+    def measure() -> Figures:
+        timed([sys.executable, "-m", "benchmarks.serve", "model.tar.gz", split, "out.json"], folder)
+        figures: Figures = json.loads((folder / "out.json").read_text())
+        return figures
+
+    figures: Figures = remembered(folder / f"{split.stem}.json", measure)
+    return figures
+
+
 def nlu_only(corpus: Path) -> list[str | Path]:
     return ["nlu", "--nlu", corpus / "bot/data/nlu.yml", "--domain", corpus / "bot/domain.yml"]

@@ -5,13 +5,12 @@ python -m benchmarks.serve MODEL.tar.gz SPLIT.jsonl OUT.json [--history true|non
 
 import argparse
 import asyncio
-import itertools
 import json
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import structlog
@@ -20,28 +19,23 @@ from rasa.core.channels import UserMessage
 from rasa.shared.core.constants import REQUESTED_SLOT
 from rasa.shared.core.events import ActionExecuted, ActiveLoop, BotUttered, Event, SlotSet
 
+from benchmarks.corpus import Dialogue, read_dialogues, turns_of
 from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.evaluation.replay import History, replay
-from rasa_joint_slu.evaluation.turns import Conversation, Turn, spans_of
-
-Row = dict[str, Any]
+from rasa_joint_slu.evaluation.turns import Conversation, Turn
 
 
 def read_split(path: Path) -> list[Conversation]:
-    """Neighbouring rows that name one conversation are its turns; any other row stands alone."""
-    with path.open(encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
-    for number, row in enumerate(rows):
-        row.setdefault("conversation", number)
     return [
-        Conversation(str(name), tuple(_turns(members)))
-        for name, members in itertools.groupby(rows, key=lambda row: row["conversation"])
+        Conversation(str(dialogue[0]["conversation"]), tuple(_turns(dialogue)))
+        for dialogue in read_dialogues(path)
     ]
 
 
-def _turns(rows: Iterable[Row]) -> Iterator[Turn]:
-    form = domain = None
-    for number, row in enumerate(rows, start=1):
+def _turns(dialogue: Dialogue) -> Iterator[Turn]:
+    """Each turn, with the events that the bot's action before it leaves on a tracker."""
+    form = None
+    for row, turn in zip(dialogue, turns_of(dialogue), strict=True):
         events: list[Event] = []
         if bot := row.get("bot"):
             events.append(ActionExecuted(bot["action"]))
@@ -51,17 +45,7 @@ def _turns(rows: Iterable[Row]) -> Iterator[Turn]:
             if form or form_before:
                 events.append(SlotSet(REQUESTED_SLOT, bot.get("asks")))
             events.append(BotUttered(bot["text"]))
-        yield Turn(
-            text=row["text"],
-            intent=row["intent"],
-            entities=spans_of(row["entities"]),
-            domain=row.get("domain"),
-            previous_domain=domain,
-            out_of_scope=row["intent"] == "oos",
-            number=number,
-            events=tuple(events),
-        )
-        domain = row.get("domain")
+        yield replace(turn, events=tuple(events))
 
 
 def measure(model: Path, split: Path, history: History = History.PREDICTED) -> dict[str, float]:

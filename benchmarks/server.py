@@ -74,6 +74,9 @@ class Server:
         replies = self._request("POST", "/webhooks/rest/webhook", body).json()
         return [reply["text"] for reply in replies]
 
+    def parse(self, text: str) -> dict[str, Any]:
+        return dict(self._request("POST", "/model/parse", {"text": text}).json())
+
     def events(self, sender: str) -> list[dict[str, Any]]:
         tracker = self._request("GET", f"/conversations/{sender}/tracker?include_events=ALL")
         return list(tracker.json()["events"])

@@ -1,8 +1,17 @@
 """Writes a benchmark's table into its place in a docs page."""
 
 from collections.abc import Iterable, Sequence
+from statistics import mean
 
-from benchmarks.runs import ROOT
+from benchmarks.runs import ROOT, Figures
+
+NOTHING = "\N{EN DASH}"
+
+
+def percent(runs: Sequence[Figures], name: str) -> str:
+    """The mean of a fraction over the runs, if they have it."""
+    values = [run[name] for run in runs if run.get(name) is not None]
+    return f"{100 * mean(values):.1f}" if values else NOTHING
 
 
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 
 from benchmarks.corpus import Dialogue, bot_of, rows_of
 from benchmarks.papers.replay import outcomes, replay
-from benchmarks.papers.study import NOTHING, PAGE, Study, cell, percents, scheduled
+from benchmarks.papers.study import PAGE, Study, cell, percents, scheduled
 from benchmarks.runs import Figures
-from benchmarks.tables import publish
+from benchmarks.tables import NOTHING, publish
 from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.frames import Context, Entity, Frame, Vectors
 from rasa_joint_slu.models.tagger import Tagger

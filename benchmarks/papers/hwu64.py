@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from benchmarks.corpus import Dialogue, bot_of, rows_of
 from benchmarks.papers.replay import outcomes, replay
-from benchmarks.papers.study import NOTHING, PAGE, Study, cell, scheduled
+from benchmarks.papers.study import PAGE, Study, cell, scheduled
 from benchmarks.runs import Figures
-from benchmarks.tables import publish
+from benchmarks.tables import NOTHING, publish
 from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.frames import Frame
 from rasa_joint_slu.models.tagger import Tagger

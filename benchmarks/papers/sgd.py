@@ -6,12 +6,12 @@ from functools import cache, partial
 
 from benchmarks.corpus import Dialogue, bot_of
 from benchmarks.papers.replay import outcomes, replay
-from benchmarks.papers.study import NOTHING, PAGE, Study, cell, scheduled
+from benchmarks.papers.study import PAGE, Study, cell, scheduled
 from benchmarks.papers.svm import COSTS, Features, Svm, guessed_domains
 from benchmarks.papers.unrolled import Recurrence, UnrolledModel, WordVectors
 from benchmarks.papers.word_vectors import pretrained
 from benchmarks.runs import Figures
-from benchmarks.tables import publish
+from benchmarks.tables import NOTHING, publish
 from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.frames import Frame
 from rasa_joint_slu.models.domain_model import DomainModel

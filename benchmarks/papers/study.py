@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from benchmarks.corpus import Dialogue, read_dialogues
 from benchmarks.runs import RUNS, Figures, remembered
+from benchmarks.tables import NOTHING
 from rasa_joint_slu.settings import Settings
 
 PAGE = "papers"
 SEEDS = 3
-NOTHING = "–"
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 

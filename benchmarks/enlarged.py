@@ -1,0 +1,79 @@
+"""Larger bots made from a corpus, written as Rasa's files."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from random import Random
+from string import ascii_lowercase
+from typing import Any
+
+import yaml
+
+from benchmarks.corpus import Row
+
+
+def dialect(row: Row, number: int, own_types: bool = False) -> Row:
+    """The row with its letters rotated, under labels of its own: new words, as hard to learn."""
+    rotated = ascii_lowercase[number:] + ascii_lowercase[:number]
+    suffix = f"_{number}" if own_types else ""
+    return {
+        "text": row["text"].lower().translate(str.maketrans(ascii_lowercase, rotated)),
+        "intent": f"{row['intent']}_{number}",
+        "domain": f"{row['domain']}_{number}",
+        "entities": [{**one, "entity": one["entity"] + suffix} for one in row["entities"]],
+    }
+
+
+def made_up_values(count: int) -> list[str]:
+    random = Random(0)
+    words = ("".join(random.choices(ascii_lowercase, k=7)) for _ in range(2 * count))
+    return [f"{next(words)} {next(words)}" if index % 2 else next(words) for index in range(count)]
+
+
+def write_bot(
+    folder: Path, rows: Sequence[Row], stories: int = 0, lookups: Mapping[str, Sequence[str]] = {}
+) -> list[str | Path]:
+    """Write a bot with random stories of five turns, and return `rasa train`'s arguments for it."""
+    blocks: dict[str, dict[str, Any]] = {}
+    for row in rows:
+        block = {"intent": row["intent"], "metadata": {"domain": row["domain"]}, "examples": ""}
+        blocks.setdefault(row["intent"], block)["examples"] += f"- {_annotated(row)}\n"
+    tables = [
+        {"lookup": name, "examples": "".join(f"- {value}\n" for value in values)}
+        for name, values in lookups.items()
+    ]
+    random, intents = Random(0), sorted(blocks)
+    steps = [
+        [
+            step
+            for name in random.choices(intents, k=5)
+            for step in ({"intent": name}, {"action": f"utter_{name}"})
+        ]
+        for _ in range(stories)
+    ]
+    files = {
+        "data/nlu.yml": {"nlu": [*blocks.values(), *tables]},
+        "data/stories.yml": {
+            "stories": [{"story": f"s{n}", "steps": s} for n, s in enumerate(steps)]
+        },
+        "domain.yml": {
+            "intents": intents,
+            "entities": sorted({one["entity"] for row in rows for one in row["entities"]}),
+            "responses": {f"utter_{name}": [{"text": "Done."}] for name in intents},
+        },
+    }
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_text(yaml.safe_dump({"version": "3.1", **content}, sort_keys=False))
+    (folder / "test.jsonl").write_text(
+        "".join(f"{json.dumps(row)}\n" for row in random.sample(rows, 500))
+    )
+    return ["--augmentation", "0"] if stories else ["nlu", "--nlu", "data/nlu.yml"]
+
+
+def _annotated(row: Row) -> str:
+    text: str = row["text"]
+    for one in sorted(row["entities"], key=lambda one: -one["start"]):
+        start, end = one["start"], one["end"]
+        text = f"{text[:start]}[{text[start:end]}]({one['entity']}){text[end:]}"
+    return text
