@@ -5,12 +5,14 @@ networks, and the other drops the forms' slots.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pluggy
 from rasa.engine.graph import ExecutionContext, GraphComponent, SchemaNode
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
+from rasa.nlu.featurizers.dense_featurizer.dense_featurizer import DenseFeaturizer
 from rasa.plugin import plugin_manager
 from rasa.shared.core import events
 from rasa.shared.core.constants import ACTION_LISTEN_NAME, RULE_SNIPPET_ACTION_NAME
@@ -19,11 +21,16 @@ from rasa.shared.core.slot_mappings import SlotMapping
 from rasa.shared.core.training_data.structures import STORY_START, Checkpoint, StoryGraph, StoryStep
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.importers.importer import TrainingDataImporter
+from rasa.shared.nlu.constants import ENTITIES, INTENT, INTENT_RESPONSE_KEY, METADATA, TEXT
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_joint_slu.components.options import suggestion
 from rasa_joint_slu.context.script import Did, Loop, Passage, Question, Said, Script, Wanted
 
 _NODE = "joint_slu_script_provider"
+_EXAMPLES_NODE = "joint_slu_example_provider"
+_RASAS_NODE = "nlu_training_data_provider"
 
 
 class ScriptProvider(GraphComponent):
@@ -51,6 +58,15 @@ class ScriptProvider(GraphComponent):
                     "`type: categorical`, the domains as `values` and `mappings: [{type: custom}]`."
                 )
         return read_script(importer.get_stories(), domain)
+
+    def provide_examples(self, data: TrainingData) -> TrainingData:
+        """The NLU data without its responses: those of retrieval intents, and any in `data/`."""
+        keys = (TEXT, INTENT, INTENT_RESPONSE_KEY, ENTITIES, METADATA)
+        examples = [
+            Message({key: one.data[key] for key in keys if key in one.data})
+            for one in data.intent_examples
+        ]
+        return TrainingData(examples, data.entity_synonyms, data.regex_features, data.lookup_tables)
 
 
 def read_script(stories: StoryGraph, domain: Domain) -> Script:
@@ -155,8 +171,22 @@ class _Wiring:
             config={"domain_slots": [slot for slot in slots if slot and isinstance(slot, str)]},
             is_input=True,
         )
+        train_nodes[_EXAMPLES_NODE] = replace(
+            train_nodes[_NODE], needs={"data": _RASAS_NODE}, fn="provide_examples"
+        )
         for node in readers:
             node.needs["script"] = _NODE
+            if _needs_no_preprocessing(node, train_nodes):
+                node.needs["training_data"] = _EXAMPLES_NODE
+
+
+def _needs_no_preprocessing(node: SchemaNode, nodes: Mapping[str, SchemaNode]) -> bool:
+    """The networks read nothing of what Rasa's own tokenizers and sparse featurizers add."""
+    while (name := node.needs["training_data"]) != _RASAS_NODE:
+        node = nodes[name]
+        if issubclass(node.uses, DenseFeaturizer) or not node.uses.__module__.startswith("rasa."):
+            return False
+    return True
 
 
 def wire_into_training() -> None:

@@ -14,9 +14,11 @@ from rasa.shared.exceptions import RasaException
 from tqdm import tqdm
 
 from tests.components.project import (
+    COUNTS,
     DOMAIN,
     NLU,
     RULES,
+    TOKENIZER,
     Project,
     Served,
     classifier,
@@ -67,6 +69,16 @@ def test_only_what_the_networks_learn_from_retrains_them(
     assert trained() == 6
     project.write(domain=DOMAIN.replace("role: to", "role: from")).train(*BOTH)
     assert trained() == 8
+
+
+def test_editing_a_retrieval_intents_response_retrains_no_network(
+    project: Project, trained: Trained
+) -> None:
+    project.write(nlu=NLU.replace("intent: greet", "intent: greet/hello"))
+    for text in ("Hello!", "Good day!"):
+        project.write(responses=f"responses:\n  utter_greet/hello:\n  - text: {text}")
+        project.train(TOKENIZER, COUNTS, *BOTH)
+    assert trained() == 2
 
 
 def test_editing_a_lookup_file_retrains(project: Project, trained: Trained) -> None:
