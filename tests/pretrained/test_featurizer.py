@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from rasa.engine.exceptions import GraphSchemaValidationException
 from rasa.shared.exceptions import RasaException
 
 from tests.components.project import TOKENIZER, Json, Project, Served, classifier, stored, tagger
@@ -77,15 +78,19 @@ def test_other_weights_are_refused_until_the_bot_is_trained_again(
     [
         ([TOKENIZER, encoder(model="not a name")], "'not a name' is not a folder here"),
         ([TOKENIZER, encoder(model_name="minilm")], "Did you mean `model`"),
-        ([encoder()], "require a Tokenizer"),
     ],
-    ids=["bad name", "bad option", "no tokenizer"],
+    ids=["bad name", "bad option"],
 )
 def test_a_bad_configuration_is_an_error_that_names_the_fix(
     tmp_path: Path, pipeline: list[Json], message: str
 ) -> None:
     with pytest.raises(RasaException, match=message):
         Project(tmp_path).train_nlu(*pipeline, tagger())
+
+
+def test_rasa_asks_for_the_tokenizer_that_it_needs(tmp_path: Path) -> None:
+    with pytest.raises(GraphSchemaValidationException, match="require a Tokenizer"):
+        Project(tmp_path).train_nlu(encoder(), tagger())
 
 
 def test_a_missing_extra_is_an_error_that_names_it(
