@@ -85,7 +85,7 @@ def main() -> None:
     written = rows_of(read_dialogues(parser.parse_args().corpus / "train.jsonl"))
     rows = [dialect(row, 13) for row in written]
     columns = {}
-    for chosen in (rows[::20], rows[::2]):
+    for chosen in (rows[::20], rows[::3]):
         for name, pipeline in (("both", pipelines.both()), ("floor", pipelines.FLOOR)):
             folder = RUNS / f"interfaces/{len(chosen)}-{name}"
             figures = remembered(folder / "times.json", partial(measure, folder, chosen, pipeline))

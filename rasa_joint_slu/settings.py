@@ -137,6 +137,13 @@ class TaggerSettings(Settings):
     entities: bool = True
     crf: bool = True
     intent_at_eos: bool = False
+    second_opinion: bool = False
+    """Score the intents with a convolution too. Trained apart, it errs in other places."""
+
+    def for_size(self, examples: int) -> "TaggerSettings":
+        """Only small data gains enough from a second opinion to pay for its time."""
+        wanted = self.intents and not self.words_only and examples <= 3000
+        return replace(super().for_size(examples), second_opinion=wanted)
 
     def with_encoder(self, encoder: Encoder) -> "TaggerSettings":
         # Without gates, AdaGrad's first full-sized steps would saturate the recurrence.

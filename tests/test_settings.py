@@ -19,7 +19,7 @@ def test_diets_hundred_epochs_are_passes_and_not_a_multiple_of_the_minimum():
 
 
 def test_large_data_is_varied_less_than_small():
-    assert DEFAULT_TAGGER.for_size(200) == DEFAULT_TAGGER
+    assert DEFAULT_TAGGER.for_size(200).variation == DEFAULT_TAGGER.variation
     assert DEFAULT_TAGGER.for_size(20_000).dropout < DEFAULT_TAGGER.dropout
 
 

@@ -135,7 +135,7 @@ def _kin(labels: Labels) -> Kin:
     any_domain = tuple(f"domain:{name}" for name in sorted(set(filter(None, domains.values()))))
     asking = {slot for slots in labels.wanted.values() for slot, wanted in slots.items() if wanted}
     any_slot = tuple(f"slot:{slot}" for slot in sorted(asking))
-    rows = [
+    rows: Kin = [
         [(f"intent:{name}",) for name in labels.intents],
         [(f"domain:{domains[name]}",) if domains[name] else any_domain for name in labels.intents],
         [any_slot if name in labels.answering else () for name in labels.intents],

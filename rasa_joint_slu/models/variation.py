@@ -66,7 +66,7 @@ class Variations:
         self.table: list[Text] = []
         self._end = 0
         rows = [list(self._cut(*pair)) for pair in zip(examples, texts, strict=True)]
-        self._segments = np.array([segment for row in rows for segment in row], _SEGMENT)
+        self._segments: Array = np.array([segment for row in rows for segment in row], _SEGMENT)
         self._counts = np.array([len(row) for row in rows])
         self._annotated = self._segments[self._segments["type"] >= 0]
         self._listed, self._invented = self._pool(spares.listed), self._pool(spares.invented)

@@ -37,14 +37,14 @@ class Staying:
         return tf.reduce_sum(dense(weights, "stay", summary)[:, :, None] * shares, axis=1)
 
 
-def with_linear(scores: tf.Tensor, batch: Tensors, weight: float) -> tf.Tensor:
-    """In service, add the linear model's scores as far as the context leaves the network unmoved.
+def with_linear(scores: tf.Tensor, batch: Tensors, by_words: tf.Tensor) -> tf.Tensor:
+    """In service, heed the words alone as far as the context leaves the network's `scores` unmoved.
 
-    The linear model sees no context, and would outvote it on "yes, that one". The batch's last
-    row is the message without its context.
+    `by_words` is the network's side of that view, and the linear model's is in the batch. They
+    would outvote the context on "yes, that one". The batch's last row has no context.
     """
     if "linear" not in batch:
         return scores
     shares = tf.nn.softmax(scores)
     unmoved = tf.reduce_sum(tf.minimum(shares, shares[-1:]), axis=1, keepdims=True) ** 2
-    return (1 - unmoved) * scores + unmoved * (weight * scores + batch["linear"])
+    return (1 - unmoved) * scores + unmoved * (by_words + batch["linear"])

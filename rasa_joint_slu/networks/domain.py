@@ -24,4 +24,4 @@ class DomainNetwork(JordanNetwork):
         scores = outputs["label"]
         if self._staying:
             scores += self._staying.scores(weights, outputs["hidden"], batch["context"])
-        return {"label": scores, "mixed": with_linear(scores, batch, self._network_weight)}
+        return {"label": scores, "mixed": with_linear(scores, batch, self._network_weight * scores)}

@@ -31,10 +31,8 @@ class JordanNetwork:
 
     def convolve(self, weights: Tensors, batch: Tensors) -> tf.Tensor:
         """(batch, hidden): the words' share of T, at its highest over the windows."""
-        pieces = layers.embed(weights, batch)
-        before, after = layers.neighbours(pieces)
-        windows = dense(weights, "window", tf.concat([before, pieces, after], axis=2))
-        return layers.max_pool(windows, layers.mask_of(batch["lengths"]))
+        mask = layers.mask_of(batch["lengths"])
+        return layers.convolve(weights, layers.embed(weights, batch), mask)
 
     def decide(self, weights: Tensors, words: tf.Tensor, batch: Tensors, dropout: float) -> Tensors:
         # Joining the context to a vector and transforming both is the sum of two transforms.

@@ -82,6 +82,12 @@ def max_pool(states: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     return tf.reduce_max(states + 1e4 * (mask[:, :, None] - 1), axis=0)
 
 
+def convolve(weights: Tensors, pieces: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """The `window` layer on every three pieces in a row, at its highest for each unit."""
+    before, after = neighbours(pieces)
+    return max_pool(dense(weights, "window", tf.concat([before, pieces, after], axis=2)), mask)
+
+
 def cross_entropy(labels: tf.Tensor, scores: tf.Tensor, smoothing: float = 0) -> tf.Tensor:
     count = scores.shape[-1]
     wanted = tf.one_hot(labels, count) * (1 - smoothing) + smoothing / count

@@ -15,6 +15,7 @@ from rasa_joint_slu.settings import TaggerSettings
 _PAPER_SPREAD = 0.01
 # Lets the few weights of the context keep pace with the many of the words.
 _CONTEXT_GAIN = 3.0
+_SECOND_UNITS, _SECOND_SHARE = 128, 0.35
 
 
 class TaggerNetwork:
@@ -42,6 +43,9 @@ class TaggerNetwork:
         }
         for name, labels in heads.items():
             self.parameters |= dense_parameters(name, size, labels, spread)
+        if settings.second_opinion and not inputs.sentence_vectors:
+            self.parameters |= dense_parameters("window", 3 * width, _SECOND_UNITS)
+            self.parameters |= dense_parameters("second", _SECOND_UNITS, intents)
         if inputs.contexts:
             self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
             self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
@@ -55,7 +59,7 @@ class TaggerNetwork:
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
         lengths = batch["lengths"]
         mask = layers.mask_of(lengths)
-        pieces = layers.embed(weights, batch)
+        pieces = words = layers.embed(weights, batch)
         if "context" in weights:
             pieces += mask[:, :, None] * (_CONTEXT_GAIN * batch["context"] @ weights["context"])
         pieces = drop(pieces, dropout)
@@ -77,8 +81,13 @@ class TaggerNetwork:
         if "context" in weights:
             intent += _CONTEXT_GAIN * batch["context"] @ weights["context_intent"]
             intent += self._staying.scores(weights, summary, batch["context"])
-        mixed = with_linear(intent, batch, self._settings.network_weight)
         scores = {name: dense(weights, name, states) for name in self._heads}
+        blend = intent
+        if "second" in weights:
+            windows = tf.nn.relu(layers.convolve(weights, words, mask))
+            scores["second"] = dense(weights, "second", drop(windows, dropout))
+            blend = (1 - _SECOND_SHARE) * intent + _SECOND_SHARE * scores["second"]
+        mixed = with_linear(intent, batch, self._settings.network_weight * blend)
         if "intent_tag" in weights:
             scores["tag"] += tf.stop_gradient(tf.nn.softmax(mixed)) @ weights["intent_tag"]
         return {"label": intent, "mixed": mixed, **scores}
@@ -86,6 +95,8 @@ class TaggerNetwork:
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
         settings = self._settings
         loss = layers.cross_entropy(batch["label"], scores["label"], settings.smoothing)
+        if "second" in scores:
+            loss += layers.cross_entropy(batch["label"], scores["second"], settings.smoothing)
         mask = layers.mask_of(batch["lengths"]) * batch["annotated"]
         for name in self._heads:
             if name == "tag" and settings.crf:
