@@ -25,6 +25,8 @@ class Schedule:
     """The embedding table always takes AdaGrad, which touches only the rows in a batch."""
     table_start: float = 1e-6
     """Where AdaGrad's sums of squares start."""
+    balance: float = 0.5
+    """From 0 to 1: how far intents with few examples are drawn as often as those with many."""
     seed: int = SEED
 
     def size_of_batch(self, examples: int) -> int:
@@ -76,6 +78,8 @@ class Variation:
     invented: float = 0.0
     """An entity of an open type gets a made-up value."""
     punctuation: float = 0.0
+    chatter: float = 0.0
+    """Made-up words come before an example, and as often after it."""
     noise: float = 0.0
     """Made-up texts of no intent, as a share of the examples."""
 
@@ -97,6 +101,7 @@ class Settings:
         swap=0.3,
         invented=0.2,
         punctuation=0.05,
+        chatter=0.1,
         noise=0.1,
     )
     dropout: float = 0.45
@@ -115,7 +120,7 @@ class Settings:
         """Milder dropout and variation for large data, which is seen too few times to overfit."""
         passes = self.schedule.steps(examples) * self.schedule.size_of_batch(examples) / examples
         share = 1.0 if self.words_only else min(1.0, max(0.3, passes / 30))
-        names = ("any_word", "typo", "invented", "punctuation", "noise")
+        names = ("any_word", "typo", "invented", "punctuation", "chatter", "noise")
         rates = {name: share * getattr(self.variation, name) for name in names}
         variation = replace(self.variation, **rates)
         return replace(self, dropout=self.dropout * share**0.6, variation=variation)
@@ -157,7 +162,9 @@ DEFAULT_CLASSIFIER = Settings(
     schedule=Schedule(min_steps=400), context=("domain", "action", "slot"), width=48, hidden=100
 )
 PAPER_TAGGER = TaggerSettings(
-    schedule=Schedule(batch_size=10, min_steps=500, optimiser="adagrad", learning_rate=0.1),
+    schedule=Schedule(
+        balance=0, batch_size=10, min_steps=500, optimiser="adagrad", learning_rate=0.1
+    ),
     variation=Variation(rare_word=0.5),
     dropout=0,
     smoothing=0,
@@ -168,7 +175,7 @@ PAPER_TAGGER = TaggerSettings(
     intent_at_eos=True,
 )
 PAPER_CLASSIFIER = Settings(
-    schedule=Schedule(batch_size=64, min_steps=500),
+    schedule=Schedule(balance=0, batch_size=64, min_steps=500),
     histories=HistoryMix(mistaken=0),
     variation=Variation(rare_word=0.25),
     dropout=0.5,

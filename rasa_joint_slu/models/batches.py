@@ -9,6 +9,7 @@ from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.frames import Array, Example
 from rasa_joint_slu.models.drawn_contexts import DrawnContexts
 from rasa_joint_slu.models.hiding import Hiding
+from rasa_joint_slu.models.linear import balanced
 from rasa_joint_slu.models.reader import SENTENCE_LENGTH, Reader, Text
 from rasa_joint_slu.models.variation import Pass, Variations, ranges, starts_of
 from rasa_joint_slu.settings import Settings
@@ -46,11 +47,17 @@ class Batches:
     def __iter__(self) -> Iterator[dict[str, Array]]:
         settings, choose = self.settings, self.random.choice
         count = sum(example.intent is not None for example in self.examples)
-        real = np.tile(np.arange(count), -(-_SHORTEST_PASS // count))
+        size = max(count, _SHORTEST_PASS)
+        shares = balanced(
+            [example.intent for example in self.examples[:count]], settings.schedule.balance
+        )
+        bounds = np.cumsum(shares) * size / count
         noise, answers = np.arange(count, len(self.examples)), self.contexts.answers
-        noisy = round(settings.variation.noise * len(real))
-        asked = min(round(settings.histories.answer * len(real)), 5 * len(answers))
+        noisy = round(settings.variation.noise * size)
+        asked = min(round(settings.histories.answer * size), 5 * len(answers))
         while True:
+            # Evenly spaced draws: each example comes as near to its share of the pass as can be.
+            real = np.searchsorted(bounds[:-1], np.arange(size) + self.random.random())
             chosen = np.concatenate([choose(answers, asked), real, choose(noise, noisy)])
             varied = self.variations.vary(chosen)
             starts = starts_of(varied.lengths)

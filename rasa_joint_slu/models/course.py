@@ -13,7 +13,7 @@ from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
 from rasa_joint_slu.context.stories import Situation, Walk, walk
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import MAX_CHARACTERS, Example, Vectors
+from rasa_joint_slu.frames import MAX_CHARACTERS, Example
 from rasa_joint_slu.models import made_up
 from rasa_joint_slu.models.babble import Babble
 from rasa_joint_slu.models.batches import Batches, Labeller
@@ -83,16 +83,15 @@ def prepare(bot: Bot, settings: Settings, count: int, label: Labeller, title: st
     if with_linear:
         sentences = [reader.vectors.sentence(text.vectors) for text in texts]
         labels = np.array([label(example.intent, Situation()) for example in examples])
-        linear, own = LinearModel.fit(texts, sentences, labels, count)
+        linear, own = LinearModel.fit(texts, sentences, labels, count, settings.schedule.balance)
         doubts = np.interp(own, [_VAGUE, _CLEAR], [1, 0])
         doubts[: len(vague)] = 1
 
     steps = settings.schedule.steps(len(examples))
     babble = Babble(examples, texts, Random(seed))
     spares = made_up.spares(reader, bot.glossary, babble, Random(seed))
-    noise = babble.noise() if settings.variation.noise else []
-    examples = examples + [Example(text, None) for text in noise]
-    texts = texts + [reader.read(text, Vectors())._replace(matches=[]) for text in noise]
+    noise = list(spares.chatter) if settings.variation.noise else []
+    examples, texts = examples + [Example(text.string, None) for text in noise], texts + noise
     names, random = _entity_names(examples), np.random.default_rng(seed)
     variations = Variations(examples, texts, spares, names, settings.variation, random)
     bags = reader.bags(variations.table)

@@ -12,7 +12,6 @@ from rasa_joint_slu.frames import Context, Frame, IntentDomains, Ranking, Vector
 from rasa_joint_slu.models import storage
 from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.course import prepare
-from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.models.scorer import Scorer, softmax
 from rasa_joint_slu.networks.domain import DomainNetwork
 from rasa_joint_slu.settings import Settings
@@ -63,15 +62,12 @@ class DomainModel:
             return Frame(domains={} if next(iter(found)) == _NO_DOMAIN else named)
         carried = {name: share * belief[name] for name, share in context.domains.items()}
         # The conversation can make us surer of familiar words, but not of off-topic text.
-        ceiling = max(*intents.values(), sum(carried.values()) if self._familiar(text) else 0)
+        familiar = self.scorer.reader.familiarity(text) == 1
+        ceiling = max(*intents.values(), sum(carried.values()) if familiar else 0)
         # The earlier classifier has read the same words, so they are not counted in full again.
         weights = {name: share**0.5 for name, share in belief.items()}
         intents = reweighed(intents, self.intent_domains, weights, ceiling)
         return Frame(intents, domains_of(intents, self.intent_domains, normalised(carried)))
-
-    def _familiar(self, text: Text) -> bool:
-        words = [piece.word for piece in text.pieces if piece.word[0].isalpha()]
-        return bool(words) and all(map(self.scorer.reader.knows, words))
 
     def save(self, folder: Path) -> None:
         state = {"settings": self.scorer.settings.state(), **self.scorer.state}

@@ -60,7 +60,12 @@ class LinearModel:
 
     @classmethod
     def fit(
-        cls, texts: Sequence[Text], sentences: Sequence[Array], labels: Array, count: int
+        cls,
+        texts: Sequence[Text],
+        sentences: Sequence[Array],
+        labels: Array,
+        count: int,
+        balance: float,
     ) -> tuple["LinearModel", Array]:
         """The model for `count` labels, and the score that it gives each text's own label."""
         named = [_names(text) for text in texts]
@@ -77,14 +82,23 @@ class LinearModel:
 
         # Many labels are fitted a block at a time, each against a sample of the other examples.
         # That keeps time and memory in proportion to the data.
-        own = np.zeros(len(texts), np.float32)
+        own, shares = np.zeros(len(texts), np.float32), balanced(labels.tolist(), balance)
         for block in np.array_split(np.arange(count), -(-count // _LABELS_AT_ONCE)):
             inside = np.isin(labels, block)
             rivals = np.flatnonzero(~inside)
             taken = np.append(np.flatnonzero(inside), rivals[:: len(rivals) // _MOST_RIVALS + 1])
-            weights[:, block] = _solve(rows[taken], np.where(inside, labels, -1)[taken], block)
+            weights[:, block] = _solve(
+                rows[taken], np.where(inside, labels, -1)[taken], block, shares[taken]
+            )
             own[inside] = (rows[inside] @ weights[:, block])[labels[inside, None] == block]
         return model, own
+
+
+def balanced(labels: Sequence[object], balance: float) -> Array:
+    """Weights for examples, 1 on average. How many an author wrote says little of their use."""
+    counts = Counter(labels)
+    weights: Array = np.array([counts[label] for label in labels], float) ** -balance
+    return weights * (len(labels) / weights.sum())
 
 
 def _names(text: Text) -> list[list[str]]:
@@ -104,11 +118,11 @@ def _names(text: Text) -> list[list[str]]:
     return [list(dict.fromkeys(part)) for part in parts]
 
 
-def _solve(rows: sparse.csr_matrix, labels: Array, block: Array) -> Array:
+def _solve(rows: sparse.csr_matrix, labels: Array, block: Array, shares: Array) -> Array:
     # Two empty rows with labels of their own: scikit-learn refuses one class, and treats two apart.
     rows = sparse.vstack([rows, sparse.csr_matrix((2, rows.shape[1]))], "csr")
     machine = LinearSVC(tol=0.1, fit_intercept=False, random_state=0)
-    machine.fit(rows, np.append(labels, [-1, -2]))
+    machine.fit(rows, np.append(labels, [-1, -2]), np.append(shares, [1, 1]))
     weights = np.zeros((rows.shape[1], len(block)))
     weights[:, np.isin(block, labels)] = machine.coef_[machine.classes_ >= 0].T
     return weights

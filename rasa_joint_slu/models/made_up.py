@@ -47,7 +47,7 @@ def follow_ups(examples: Sequence[Example], domains: IntentDomains) -> list[Exam
 
 
 def spares(reader: Reader, glossary: Glossary, babble: Babble, random: Random) -> Spares:
-    """What training puts into the examples: listed values, made-up ones and punctuation."""
+    """What training puts into the examples: listed values, made-up ones, marks and words."""
     listed = []
     for values in [*glossary.lookups.values(), sorted(glossary.synonyms)]:
         for value in random.sample(list(values), min(len(values), _VALUES_PER_LIST)):
@@ -57,4 +57,6 @@ def spares(reader: Reader, glossary: Glossary, babble: Babble, random: Random) -
                 if source == LISTED and len(span) == len(text.pieces):
                     listed.append((name, text))
     invented = [(kind, reader.read(value, Vectors())) for kind, value in babble.values()]
-    return Spares(listed, invented, [reader.read(f"a{mark}", Vectors()) for mark in _MARKS])
+    marks = [reader.read(f"a{mark}", Vectors()) for mark in _MARKS]
+    noise = [reader.read(text, Vectors())._replace(matches=[]) for text in babble.noise()]
+    return Spares(listed, invented, marks, noise)

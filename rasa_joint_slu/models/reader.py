@@ -76,8 +76,11 @@ class Reader:
         pieces = split(string)
         return Text(string, pieces, self.gazetteer.find(string, pieces), vectors)
 
-    def knows(self, word: str) -> bool:
-        return features.WORD + word in self._features
+    def familiarity(self, text: Text) -> float:
+        """The share of the pieces that training has seen, or that are part of a known value."""
+        known = {index for span, _ in text.matches for index in span}
+        words = enumerate(features.WORD + piece.word for piece in text.pieces)
+        return sum(at in known or word in self._features for at, word in words) / len(text.pieces)
 
     def bags(self, texts: Iterable[Text]) -> Bags:
         ids: list[int] = []

@@ -17,6 +17,7 @@ from rasa_joint_slu.settings import Settings
 
 # The linear model has no "none of these". A text that it scores lower everywhere votes for that.
 _NO_LABEL = np.float32(-0.45)
+_LEAST_TRUST = 0.2
 
 
 def softmax(scores: Array) -> Array:
@@ -75,5 +76,9 @@ class Scorer:
         batch = self.reader.batch(text, [context, Context()] if compared else [context])
         if self._linear:
             scores = self._linear.scores(text, self.reader.vectors.sentence(text.vectors))
-            batch["linear"] = self.settings.linear_weight * np.append(scores, _NO_LABEL)[None]
+            # Unknown words lead a network astray, and leave a linear model as it was.
+            trust = max(self.reader.familiarity(text) ** 2, _LEAST_TRUST)
+            weight = self.settings.linear_weight * (1.9 - 0.85 * trust)
+            batch["linear"] = weight * np.append(scores, _NO_LABEL)[None]
+            batch["trust"] = np.array(trust, np.float32)
         return batch

@@ -25,6 +25,7 @@ class Spares(NamedTuple):
     listed: Sequence[tuple[str, Text]]
     invented: Sequence[tuple[str, Text]]
     marks: Sequence[Text]
+    chatter: Sequence[Text]
 
 
 class Pass(NamedTuple):
@@ -71,6 +72,8 @@ class Variations:
         self._annotated = self._segments[self._segments["type"] >= 0]
         self._listed, self._invented = self._pool(spares.listed), self._pool(spares.invented)
         self._marks = [self._add(text) + len(text.pieces) - 1 for text in spares.marks]
+        chatter = [(self._add(text), len(text.pieces), *_NO_ENTITY, 0) for text in spares.chatter]
+        self._chatter = np.array(chatter, _SEGMENT)
 
     def _add(self, text: Text) -> int:
         """Put a text into the table, and return where it starts."""
@@ -81,6 +84,7 @@ class Variations:
     def _cut(self, example: Example, text: Text) -> Iterator[tuple[int, ...]]:
         start, done, index = self._add(text), 0, self._index
         intent = self._intents.setdefault(example.intent, len(self._intents))
+        yield start, 0, *_NO_ENTITY, intent
         for span, entity in aligned(text.pieces, example.entities):
             role, group = index["role"][entity.role or ""], index["group"][entity.group or ""]
             yield start + done, span.start - done, *_NO_ENTITY, intent
@@ -103,10 +107,14 @@ class Variations:
         self._swap(new, self._invented, rates.invented)
         self._swap(new, self._listed, rates.swap)
 
-        # A segment for a punctuation mark, most often empty, follows each of the others.
+        # A segment for a punctuation mark or, at the ends, for chatter follows each of the others.
         marks = np.zeros_like(new)
         marks["start"], marks["type"] = self._random.choice(self._marks, len(new)), -1
         marks["size"] = self._random.random(len(new)) < rates.punctuation
+        ends = np.append(starts_of(counts), np.cumsum(counts) - 1)
+        if rates.chatter:
+            ends = ends[self._random.random(len(ends)) < rates.chatter]
+            marks[ends] = self._random.choice(self._chatter, len(ends))
         new, old = np.stack([new, marks], 1).ravel(), np.stack([old, np.zeros_like(old)], 1).ravel()
         sizes = new["size"]
         offsets = ranges(np.zeros_like(sizes), sizes)

@@ -47,4 +47,4 @@ def with_linear(scores: tf.Tensor, batch: Tensors, by_words: tf.Tensor) -> tf.Te
         return scores
     shares = tf.nn.softmax(scores)
     unmoved = tf.reduce_sum(tf.minimum(shares, shares[-1:]), axis=1, keepdims=True) ** 2
-    return (1 - unmoved) * scores + unmoved * (by_words + batch["linear"])
+    return (1 - unmoved) * scores + unmoved * (batch["trust"] * by_words + batch["linear"])

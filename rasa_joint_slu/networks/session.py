@@ -1,5 +1,6 @@
 """Holds one network's weights in a graph of its own, and runs functions of them."""
 
+import os
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from rasa_joint_slu.networks.parameters import Arrays, Network, Tensors
 
 v1 = tf.compat.v1
 _CALLING_THREAD = -1
+# Lets a session have threads of its own. Otherwise the first one would set them for Rasa's too.
+os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
 
 
 class Session:
@@ -24,8 +27,12 @@ class Session:
         threads: int = 0,
         seed: int = 0,
     ) -> None:
-        # Layers this small run faster on the CPU than they can be sent to a GPU.
-        config = v1.ConfigProto(device_count={"GPU": 0}, inter_op_parallelism_threads=threads)
+        # Operations this small are done before they could be sent to a GPU, or shared by threads.
+        config = v1.ConfigProto(
+            device_count={"GPU": 0},
+            inter_op_parallelism_threads=threads,
+            intra_op_parallelism_threads=1,
+        )
         config.graph_options.rewrite_options.disable_meta_optimizer = True
         with tf.Graph().as_default() as graph:
             graph.seed = seed

@@ -15,7 +15,7 @@ from rasa_joint_slu.settings import TaggerSettings
 _PAPER_SPREAD = 0.01
 # Lets the few weights of the context keep pace with the many of the words.
 _CONTEXT_GAIN = 3.0
-_SECOND_UNITS, _SECOND_SHARE = 128, 0.35
+_SECOND_UNITS, _SECOND_SHARE = 128, 0.4
 
 
 class TaggerNetwork:
