@@ -17,7 +17,7 @@ class Schedule:
     epochs: int = EPOCHS
     batch_size: int = 128
     """The most. Small data learns more from many small steps than from few large ones."""
-    min_steps: int = 700
+    min_steps: int = 660
     """What `EPOCHS` epochs come to on small data, where that many passes would be too few."""
     optimiser: Literal["adam", "adagrad"] = "adam"
     learning_rate: float = 8e-3
@@ -120,8 +120,9 @@ class Settings:
         """Milder dropout and variation for large data, which is seen too few times to overfit."""
         passes = self.schedule.steps(examples) * self.schedule.size_of_batch(examples) / examples
         share = 1.0 if self.words_only else min(1.0, max(0.3, passes / 30))
-        names = ("any_word", "typo", "invented", "punctuation", "chatter", "noise")
+        names = ("any_word", "typo", "invented", "punctuation", "noise")
         rates = {name: share * getattr(self.variation, name) for name in names}
+        rates["chatter"] = self.variation.chatter if share > 0.5 else 0
         variation = replace(self.variation, **rates)
         return replace(self, dropout=self.dropout * share**0.6, variation=variation)
 

@@ -102,7 +102,7 @@ class Tagger:
 
     def _ranking(self, scores: Array, most: int) -> Ranking:
         # Many unlikely rivals add up to more doubt than is due, and a few to less.
-        sharpness = min(max((len(scores) / 64) ** 0.1, 0.9), 1.15)
+        sharpness = min(max((len(scores) / 90) ** 0.15, 0.9), 1.15)
         shares = _MOST_SURE * softmax(sharpness * scores)[:-1]  # The last is "none of these".
         order = np.argsort(-shares, kind="stable")[: most or None].tolist()
         return {self.labels.intents[index]: shares.item(index) for index in order}
