@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeVar
 
 EPOCHS = 12
 SEED = 1
+# More examples than this need fewer passes.
+_PLENTY = 32_000
 
 Encoder = Literal["blstm", "lstm_la", "lstm", "rnn"]
 AnySettings = TypeVar("AnySettings", bound="Settings")
@@ -33,7 +35,8 @@ class Schedule:
         return min(self.batch_size, max(32, examples // 100))
 
     def steps(self, examples: int) -> int:
-        steps = self.epochs * examples / self.size_of_batch(examples)
+        seen = min(examples, math.sqrt(examples * _PLENTY))
+        steps = self.epochs * seen / self.size_of_batch(examples)
         return math.ceil(max(steps, self.min_steps * min(1, self.epochs / EPOCHS)))
 
 

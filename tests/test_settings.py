@@ -7,7 +7,11 @@ from rasa_joint_slu.settings import DEFAULT_TAGGER, PAPER_TAGGER, Schedule, Tagg
 
 def test_small_data_gets_a_minimum_of_steps_and_large_data_its_passes():
     assert Schedule().steps(100) == Schedule().min_steps
-    assert Schedule().steps(128_000) == 12_000
+    assert Schedule().steps(12_800) == 1200
+
+
+def test_very_large_data_gets_fewer_passes():
+    assert Schedule().steps(128_000) == 6000
 
 
 def test_fewer_epochs_shorten_small_data_too():

@@ -6,8 +6,9 @@ from random import Random
 
 from rasa_joint_slu.frames import Example
 from rasa_joint_slu.models.reader import Text
-from rasa_joint_slu.text.pieces import joined, split
+from rasa_joint_slu.text.pieces import has_pieces, is_unspaced, joined, split
 
+_MANY_VALUES = 12
 _VALUES_PER_TYPE = 100
 _NOISE_TEXTS = 1000
 
@@ -36,7 +37,7 @@ class Babble:
             ]
             row[random.randrange(len(row))] = word()
             made.append(joined(row))
-        return made
+        return list(filter(has_pieces, made))
 
     def values(self) -> Iterator[tuple[str, str]]:
         """New values for the open types: those with many values, or with few that repeat."""
@@ -46,11 +47,10 @@ class Babble:
                 seen[entity.type][example.text[entity.start : entity.end]] += 1
         chance = self._random.random
         for kind, counts in seen.items():
-            values = [value for value in counts if value.replace(" ", "").isalpha()]
+            values = [value for value in counts if _is_words(value)]
             singles = sum(counts[value] == 1 for value in values)
-            if len(values) < len(counts) / 2 or (
-                len(values) < 12 and singles < max(3, len(counts) / 2)
-            ):
+            is_open = len(values) >= _MANY_VALUES or singles >= max(3, len(counts) / 2)
+            if not is_open or len(values) < len(counts) / 2:
                 continue
             phrases = any(" " in value for value in values)
             for value in self._random.choices(values, k=_VALUES_PER_TYPE):
@@ -61,7 +61,14 @@ class Babble:
 
     def _word(self) -> str:
         head, tail = self._random.choices(self._words, k=2)
+        if is_unspaced(head):
+            return head
         return head[: len(head) // 2 + 1] + tail[len(tail) // 2 :]
 
     def _mash(self) -> str:
         return "".join(self._random.choices(self._letters, k=self._random.randint(2, 9)))
+
+
+def _is_words(value: str) -> bool:
+    pieces = split(value)
+    return bool(pieces) and all(piece.word[0].isalpha() for piece in pieces)

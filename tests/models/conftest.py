@@ -15,20 +15,26 @@ ANNOTATION = re.compile(r"\[(.+?)\]\((\w+):?(\w+)?\)")
 EXAMPLES = {
     "book": """book a train | I need a train ticket | get me a seat from [Leeds](town:from)
         | a ticket from [York](town:from) to [Bath](town:to) | train to [Hull](town:to) please
-        | book a seat to [Leeds](town:to) from [St Ives](town:from) | I have to travel to [York](town:to)
+        | book a seat to [Leeds](town:to) from [St Ives](town:from)
+        | I have to travel to [York](town:to)
         | is there a train from [Bath](town:from) to [Derby](town:to) on [Monday](day)
         | I want a ticket to [Milton Keynes](town:to) from [Hull](town:from)""",
     "cancel_ticket": """cancel my ticket | cancel that train | refund ticket [TK-1234](code)
         | I will not travel, cancel the seat | please refund [TK-9871](code) | cancel the journey
         | ticket [TK-5550](code) is no longer needed""",
-    "order": """order [2](amount)[kg](unit) of [flour](food) | buy [jam](food), [tea](food) and [rice](food)
-        | I need [milk](food) [eggs](food) [butter](food) | buy [500](amount)[g](unit) [brown sugar](food)
-        | put [salt, coarse](food) in the basket | add [olive oil](food) to the basket | buy [leeks](food)
-        | order [3](amount) [kg](unit) of [zucchini](food) | add [honey](food) [bread](food) to the basket
+    "order": """order [2](amount)[kg](unit) of [flour](food)
+        | buy [jam](food), [tea](food) and [rice](food)
+        | I need [milk](food) [eggs](food) [butter](food)
+        | buy [500](amount)[g](unit) [brown sugar](food)
+        | put [salt, coarse](food) in the basket
+        | add [olive oil](food) to the basket | buy [leeks](food)
+        | order [3](amount) [kg](unit) of [zucchini](food)
+        | add [honey](food) [bread](food) to the basket
         | order some [cheese](food) for [Friday](day)""",
     "cancel_order": """cancel my order | cancel that delivery | empty the basket | stop the delivery
         | I do not want the shopping | cancel the shopping""",
-    "inform": """[York](town) | [Derby](town) please | what about [Bath](town) | from [Hull](town:from)
+    "inform": """[York](town) | [Derby](town) please | what about [Bath](town)
+        | from [Hull](town:from)
         | to [Leeds](town:to) | to [Derby](town:to) | [Friday](day) | what about [Sunday](day)
         | on [Monday](day) | and [Tuesday](day)?""",
     "stop": "stop | never mind | forget it | stop it please | no more questions",

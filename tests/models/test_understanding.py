@@ -1,13 +1,16 @@
 """What the default tagger makes of wording and values that it was not trained on."""
 
 from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from rasa_joint_slu.frames import Context, Glossary, Vectors
+from rasa_joint_slu.models.babble import Babble
 from rasa_joint_slu.models.tagger import Tagger
+from rasa_joint_slu.models.texts import read_examples
 from rasa_joint_slu.settings import DEFAULT_TAGGER
 
 
@@ -87,9 +90,11 @@ def test_a_value_stays_as_typed_unless_a_synonym_needs_another_spelling(tagger):
 SCRIPTS = {
     "chinese": (
         {
-            "fly": "从[北京](city:from)飞到[上海](city:to) | 我要去[广州](city:to) | 订一张去[北京](city:to)的票"
+            "fly": "从[北京](city:from)飞到[上海](city:to) | 我要去[广州](city:to)"
+            "| 订一张去[北京](city:to)的票"
             "| 从[上海](city:from)出发的航班 | 我想从[广州](city:from)到[成都](city:to)",
-            "weather": "[北京](city)天气怎么样 | [成都](city)会下雨吗 | 今天[上海](city)冷吗 | 天气预报",
+            "weather": "[北京](city)天气怎么样 | [成都](city)会下雨吗"
+            "| 今天[上海](city)冷吗 | 天气预报",
         },
         ["北京", "上海", "广州", "成都", "哈尔滨", "西安", "乌鲁木齐"],
         "从[哈尔滨](city:from)飞到[西安](city:to)",
@@ -111,6 +116,16 @@ def test_listed_values_and_roles_work_in_other_scripts(bot_with, example, script
     examples, cities, written = SCRIPTS[script]
     tagger = Tagger.fit(bot_with(examples, glossary=Glossary({"city": cities})), DEFAULT_TAGGER)
     assert_understood(tagger, example(written, "fly"))
+
+
+@pytest.mark.parametrize("values", [["दिल्ली", "मुंबई", "पुणे"], ["Oslo", "Rome", "Lima"]])
+def test_new_values_are_made_up_in_scripts_with_vowel_signs_too(example, values):
+    examples = [example(f"[{value}](city)", "inform") for value in values]
+    made = {
+        value
+        for _, value in Babble(examples, read_examples(examples, Glossary())[0], Random(1)).values()
+    }
+    assert made - set(values)
 
 
 WORDS = st.sampled_from(["to ", "York", " ", "TK-1234", "kg", "\n"]) | st.characters()
