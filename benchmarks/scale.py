@@ -26,8 +26,8 @@ def bots(rows: Sequence[Row]) -> Iterator[tuple[str, Sequence[Row], dict[str, An
     few = rows[::10]
     yield "tenth", few, {}
     yield "tenth-lookup", few, {"lookups": {_commonest_type(few): made_up_values(100_000)}}
-    yield "tenth-stories", few, {"stories": 200}
-    yield "tenth-stories-x10", few, {"stories": 2000}
+    yield "tenth-stories", few, {"stories": 100}
+    yield "tenth-stories-x10", few, {"stories": 1000}
 
 
 def _commonest_type(rows: Sequence[Row]) -> str:

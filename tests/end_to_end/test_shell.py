@@ -72,3 +72,10 @@ def test_one_follow_up_is_answered_in_the_domain_before_it(
 ) -> None:
     say(question)
     assert say("what about Friday") == [reply]
+
+
+def test_the_readmes_conversation_is_real(say: Say) -> None:
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    turns = re.findall(r"^Your input -> (.*)\n(.*)$", readme, re.MULTILINE)
+    assert turns
+    assert [say(text) for text, _ in turns] == [[reply] for _, reply in turns]
