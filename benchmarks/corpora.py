@@ -98,8 +98,8 @@ def main() -> None:
         path.parent: len(rows) for path in found if len((rows := read_dialogues(path))[0]) == 1
     }
     results = {corpus.name: timed_runs(corpus) for corpus in sizes}
-    for corpus in sizes:
-        for name in ours(1):
+    for corpus, size in sizes.items():
+        for name in ours(1) if size <= SMALL else ["tagger"]:
             results[corpus.name][name] += other_seeds(corpus, name)
 
     rows = [(f"`{c}`", name, runs) for c, found in results.items() for name, runs in found.items()]

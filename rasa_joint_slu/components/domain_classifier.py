@@ -70,8 +70,9 @@ class ContextualDomainClassifier(NetworkNode):
         context = read_context(tracker, model.recall) if self._options["use_context"] else Context()
         for message in messages:
             text = parse_data.readable_text(message, TITLE)
+            blind = message.get(parse_data.DOMAIN) is None
             with shown_to_user():
-                frame = model.predict(text, context, vectors_of(message), _intents(message))
+                frame = model.predict(text, context, vectors_of(message), _intents(message), blind)
             # A fallback that was decided before this node stays on top.
             if frame.intents and not is_fallback_classifier_prediction(message.data):
                 parse_data.set_intents(message, frame.intents)

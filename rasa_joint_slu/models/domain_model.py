@@ -18,6 +18,8 @@ from rasa_joint_slu.settings import Settings
 
 TITLE = "ContextualDomainClassifier"
 _NO_DOMAIN = ""
+# Keeps the ratio of two tiny probabilities, which is noise, near 1.
+_FLOOR = 0.005
 
 
 class DomainModel:
@@ -49,12 +51,18 @@ class DomainModel:
         scorer = Scorer.fit(settings, build, course, TITLE, start.scorer if start else None)
         return cls(bot.domains, course.form_domains, scorer)
 
-    def predict(self, string: str, context: Context, vectors: Vectors, intents: Ranking) -> Frame:
-        """The domains, and the `intents` of an earlier classifier ranked anew."""
+    def predict(
+        self, string: str, context: Context, vectors: Vectors, intents: Ranking, blind: bool = False
+    ) -> Frame:
+        """The domains, and the `intents` of an earlier classifier ranked anew.
+
+        `blind` says that the earlier classifier has not read the context.
+        """
         text = self.scorer.reader.read(string, vectors)
         if not text.pieces:
             return Frame()
-        shares = softmax(self.scorer.scores(text, context)["mixed"][0])
+        rows = softmax(self.scorer.scores(text, context)["mixed"])
+        shares, without_context = rows[0], rows[-1]
         belief = dict(zip(self._labels, shares.tolist(), strict=True))
         if not intents:
             found = normalised(belief)
@@ -64,8 +72,9 @@ class DomainModel:
         # The conversation can make us surer of familiar words, but not of off-topic text.
         familiar = self.scorer.reader.familiarity(text) == 1
         ceiling = max(*intents.values(), sum(carried.values()) if familiar else 0)
-        # The earlier classifier has read the same words, so they are not counted in full again.
-        weights = {name: share**0.5 for name, share in belief.items()}
+        # What the earlier classifier has read too counts by half, and what it has not in full.
+        news = (shares + _FLOOR) / (without_context + _FLOOR) if blind else 1
+        weights = dict(zip(self._labels, (shares**0.5 * news).tolist(), strict=True))
         intents = reweighed(intents, self.intent_domains, weights, ceiling)
         return Frame(intents, domains_of(intents, self.intent_domains, normalised(carried)))
 

@@ -34,6 +34,12 @@ def test_the_conversation_settles_a_tie_between_intents(domain_model, domain, in
     assert frame.intents[intent] > 0.5
 
 
+def test_the_conversation_overrules_a_sure_classifier_that_has_not_read_it(domain_model):
+    sure = {"cancel_order": 0.98, "cancel_ticket": 0.02}
+    frame = domain_model.predict("cancel that", after("rail"), Vectors(), sure, blind=True)
+    assert next(iter(frame.intents)) == "cancel_ticket"
+
+
 def test_off_topic_text_gains_no_confidence(domain_model):
     unsure = {"order": 0.25, "book": 0.25, "cancel_ticket": 0.25, "cancel_order": 0.01}
     frame = domain_model.predict("who painted chapels", after("shop"), Vectors(), unsure)
