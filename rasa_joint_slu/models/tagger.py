@@ -1,5 +1,6 @@
 """The joint model: a text and its context in, a whole frame out."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -101,8 +102,9 @@ class Tagger:
         return known[0] if known and typed.lower() not in map(str.lower, known) else typed
 
     def _ranking(self, scores: Array, most: int) -> Ranking:
-        # Many unlikely rivals add up to more doubt than is due, and a few to less.
-        sharpness = min(max((len(scores) / 90) ** 0.15, 0.9), 1.15)
+        # Many unlikely rivals add up to more doubt than is due, so both other doubts shrink.
+        sharpness = min(max((len(scores) / 68) ** 0.25, 0.9), 1.2)
+        scores[-1] -= 0.7 * math.log(max(len(scores) / 15, 1))
         shares = _MOST_SURE * softmax(sharpness * scores)[:-1]  # The last is "none of these".
         order = np.argsort(-shares, kind="stable")[: most or None].tolist()
         return {self.labels.intents[index]: shares.item(index) for index in order}

@@ -35,9 +35,11 @@ def test_the_conversation_settles_a_tie_between_intents(domain_model, domain, in
 
 
 def test_the_conversation_overrules_a_sure_classifier_that_has_not_read_it(domain_model):
-    sure = {"cancel_order": 0.98, "cancel_ticket": 0.02}
+    sure = {"cancel_order": 0.85, "cancel_ticket": 0.15}
     frame = domain_model.predict("cancel that", after("rail"), Vectors(), sure, blind=True)
+    informed = domain_model.predict("cancel that", after("rail"), Vectors(), sure)
     assert next(iter(frame.intents)) == "cancel_ticket"
+    assert frame.intents["cancel_order"] < informed.intents["cancel_order"]
 
 
 def test_off_topic_text_gains_no_confidence(domain_model):
