@@ -98,7 +98,8 @@ def balanced(labels: Sequence[object], balance: float) -> Array:
     """Weights for examples, 1 on average. How many an author wrote says little of their use."""
     counts = Counter(labels)
     weights: Array = np.array([counts[label] for label in labels], float) ** -balance
-    return weights * (len(labels) / weights.sum())
+    weights *= len(labels) / weights.sum()
+    return weights
 
 
 def _names(text: Text) -> list[list[str]]:
