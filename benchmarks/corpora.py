@@ -17,7 +17,7 @@ from benchmarks.tables import NOTHING, percent, publish
 MORE_SEEDS = (2, 3)
 # DIET takes hours on more examples than this.
 SMALL = 2000
-TIMED_EPOCHS = 2
+TIMED_EPOCHS = 1
 SCORES = {
     "Intent accuracy": "intent_accuracy",
     "Slot F1": "slot_f1",
