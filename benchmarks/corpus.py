@@ -22,6 +22,17 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     return [list(members) for _, members in groupby(rows, lambda row: row["conversation"])]
 
 
+def read_rows(path: Path) -> list[Row]:
+    return rows_of(read_dialogues(path))
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> Path:
+    """Write messages that each stand alone."""
+    numbered = (row | {"conversation": number} for number, row in enumerate(rows))
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in numbered), "utf-8")
+    return path
+
+
 def rows_of(dialogues: Iterable[Dialogue]) -> list[Row]:
     return list(chain.from_iterable(dialogues))
 

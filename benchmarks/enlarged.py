@@ -1,7 +1,6 @@
 """Larger bots made from a corpus, written as Rasa's files."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -12,16 +11,18 @@ import yaml
 from benchmarks.corpus import Row
 
 
-def dialect(row: Row, number: int, own_types: bool = False) -> Row:
-    """The row with its letters rotated, under labels of its own: new words, as hard to learn."""
-    rotated = ascii_lowercase[number:] + ascii_lowercase[:number]
-    suffix = f"_{number}" if own_types else ""
-    return {
-        "text": row["text"].lower().translate(str.maketrans(ascii_lowercase, rotated)),
-        "intent": f"{row['intent']}_{number}",
-        "domain": f"{row['domain']}_{number}",
-        "entities": [{**one, "entity": one["entity"] + suffix} for one in row["entities"]],
-    }
+def dialect(row: Row, number: int, own: Collection[str] = ()) -> Row:
+    """The row with its letters rotated: new words, as hard to learn.
+
+    `own` has the kinds of label that are new too: `intent`, `domain` or `entity`.
+    """
+
+    def relabelled(labels: Row) -> Row:
+        return labels | {kind: f"{labels[kind]}_{number}" for kind in own if kind in labels}
+
+    rotated = str.maketrans(ascii_lowercase, ascii_lowercase[number:] + ascii_lowercase[:number])
+    entities = [relabelled(one) for one in row["entities"]]
+    return relabelled(row) | {"text": row["text"].lower().translate(rotated), "entities": entities}
 
 
 def made_up_values(count: int) -> list[str]:
@@ -65,9 +66,6 @@ def write_bot(
     (folder / "data").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_text(yaml.safe_dump({"version": "3.1", **content}, sort_keys=False))
-    (folder / "test.jsonl").write_text(
-        "".join(f"{json.dumps(row)}\n" for row in random.sample(rows, 500))
-    )
     return ["--augmentation", "0"] if stories else ["nlu", "--nlu", "data/nlu.yml"]
 
 

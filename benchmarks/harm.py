@@ -17,7 +17,7 @@ from rasa.shared.importers.importer import TrainingDataImporter
 from benchmarks.runs import RUNS, remembered
 from benchmarks.tables import publish
 from rasa_joint_slu.components.nlu_data import read_bot
-from rasa_joint_slu.components.script_provider import read_script
+from rasa_joint_slu.components.story_data import read_script
 from rasa_joint_slu.context.forms import answering_intents, answers
 from rasa_joint_slu.context.stories import walk
 from rasa_joint_slu.frames import Context, Example

@@ -1,23 +1,26 @@
-"""Times each way in which users call the product, beside a pipeline that learns nothing.
+"""Times each way in which users call the product, beside the stock pipelines.
 
 python -m benchmarks.interfaces CORPUS_FOLDER
 """
 
 import argparse
+import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import pexpect
 
 from benchmarks import pipelines
-from benchmarks.corpus import Row, read_dialogues, rows_of
+from benchmarks.corpus import Row, read_rows
 from benchmarks.enlarged import dialect, write_bot
 from benchmarks.pipelines import Pipeline
-from benchmarks.runs import ENVIRONMENT, RASA, RUNS, Figures, remembered, timed, write_config
+from benchmarks.runs import ENVIRONMENT, RASA, ROOT, RUNS, Figures, remembered, timed, write_config
 from benchmarks.server import LOOPBACK, PATIENCE_S, Server, free_port
 from benchmarks.tables import publish
 
@@ -31,12 +34,26 @@ def seconds(call: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def open_shell(folder: Path) -> None:
-    arguments = [*RASA[1:], "shell", "-m", MODEL, "-i", LOOPBACK, "-p", str(free_port())]
-    environment = ENVIRONMENT | {"PROMPT_TOOLKIT_NO_CPR": "1"}
-    shell = pexpect.spawn(RASA[0], arguments, PATIENCE_S, cwd=folder, env=environment)
+def seconds_to_prompt(command: Sequence[str], folder: Path, **variables: str) -> float:
+    started = time.perf_counter()
+    environment = ENVIRONMENT | {"PROMPT_TOOLKIT_NO_CPR": "1", **variables}
+    shell = pexpect.spawn(command[0], list(command[1:]), PATIENCE_S, cwd=folder, env=environment)
     shell.expect("Your input")
-    shell.kill(9)
+    waited = time.perf_counter() - started
+    os.killpg(shell.pid, signal.SIGKILL)
+    return waited
+
+
+def make_chat() -> Figures:
+    """The environment is installed already. The first run has to train, with an empty cache."""
+    (ROOT / "example_bot/models/example.tar.gz").unlink(missing_ok=True)
+    with TemporaryDirectory() as cache:
+        return {
+            f"`make chat`, {run}": seconds_to_prompt(
+                ["make", "chat", f"PORT={free_port()}"], ROOT, RASA_CACHE_DIRECTORY=cache
+            )
+            for run in ("first", "again")
+        }
 
 
 def write_conll(path: Path, rows: Sequence[Row]) -> None:
@@ -61,7 +78,8 @@ def measure(folder: Path, rows: Sequence[Row], pipeline: Pipeline) -> Figures:
     figures["`--finetune --epoch-fraction 0.25` (s)"] = run(*train, *finetune)
     folds = ["--cross-validation", "--folds", "2", "--no-plot"]
     figures["cross-validation, 2 folds (s)"] = run(*RASA, "test", "nlu", *folds)
-    figures["`rasa shell`, to its prompt (s)"] = seconds(partial(open_shell, folder))
+    shell = [*RASA, "shell", "-m", MODEL, "-i", LOOPBACK, "-p", str(free_port())]
+    figures["`rasa shell`, to its prompt (s)"] = seconds_to_prompt(shell, folder)
     with Server(folder / MODEL, folder) as server:
         server.ready()
         texts = [row["text"] for row in rows[:: len(rows) // 100]]
@@ -82,16 +100,22 @@ def measure(folder: Path, rows: Sequence[Row], pipeline: Pipeline) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a corpus with domains")
-    written = rows_of(read_dialogues(parser.parse_args().corpus / "train.jsonl"))
-    rows = [dialect(row, 13) for row in written]
+    rows = [dialect(row, 13) for row in read_rows(parser.parse_args().corpus / "train.jsonl")]
+    ours = {"both": pipelines.both(), "encoder": [*pipelines.SENTENCE_ENCODER, *pipelines.both()]}
+    bots = {
+        "small": (rows[::30], ours | {"diet": pipelines.diet(), "floor": pipelines.FLOOR}),
+        "large": (rows[::2], ours | {"floor": pipelines.FLOOR}),
+    }
     columns = {}
-    for chosen in (rows[::20], rows[::3]):
-        for name, pipeline in (("both", pipelines.both()), ("floor", pipelines.FLOOR)):
-            folder = RUNS / f"interfaces/{len(chosen)}-{name}"
+    for size, (chosen, compared) in bots.items():
+        for name, pipeline in compared.items():
+            folder = RUNS / f"interfaces/{size}-{name}"
             figures = remembered(folder / "times.json", partial(measure, folder, chosen, pipeline))
-            columns[f"{len(chosen):,} examples, {name}"] = figures
+            columns[f"{len(chosen):,}: {name}"] = figures
     table = [[name, *(f"{found[name]:.1f}" for found in columns.values())] for name in figures]
-    publish("benchmarks", "interfaces", ["Interface", *columns], table)
+    publish("benchmarks", "interfaces", ["Examples: pipeline", *columns], table)
+    chat = remembered(RUNS / "interfaces/chat.json", make_chat).items()
+    publish("benchmarks", "chat", ["Command", "Seconds"], [[c, f"{s:.1f}"] for c, s in chat])
 
 
 if __name__ == "__main__":

@@ -4,70 +4,86 @@ python -m benchmarks.scale CORPUS_FOLDER
 """
 
 import argparse
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from benchmarks import pipelines
-from benchmarks.corpus import Row, read_dialogues, rows_of
+from benchmarks.corpus import Row, read_rows, write_rows
 from benchmarks.enlarged import dialect, made_up_values, write_bot
 from benchmarks.runs import RUNS, score, train
-from benchmarks.tables import publish
+from benchmarks.tables import percent, publish
 
 FOLDER = RUNS / "scale"
 LENGTHS = (10, 1_000, 10_000)
 
 
-def bots(rows: Sequence[Row]) -> Iterator[tuple[str, Sequence[Row], dict[str, Any]]]:
-    yield "corpus", rows, {}
-    yield "corpus-x10", [dialect(row, number) for number in range(10) for row in rows], {}
-    yield "500-types", [dialect(row, index % 11, True) for index, row in enumerate(rows)], {}
-    few = rows[::10]
-    yield "tenth", few, {}
-    yield "tenth-lookup", few, {"lookups": {_commonest_type(few): made_up_values(100_000)}}
-    yield "tenth-stories", few, {"stories": 100}
-    yield "tenth-stories-x10", few, {"stories": 1000}
+def ten_times(rows: Sequence[Row]) -> list[Row]:
+    return [dialect(row, number, ("intent", "domain")) for number in range(10) for row in rows]
 
 
-def _commonest_type(rows: Sequence[Row]) -> str:
-    types: list[str] = [one["entity"] for row in rows for one in row["entities"]]
-    return max(sorted(set(types)), key=types.count)
+def more_types(rows: Sequence[Row]) -> list[Row]:
+    return [dialect(row, index % 11, ("entity",)) for index, row in enumerate(rows)]
 
 
-def measure(name: str, rows: Sequence[Row], extras: dict[str, Any]) -> list[str]:
-    folder = FOLDER / name
-    figures = train(folder, pipelines.both(), write_bot(folder, rows, **extras))
-    figures |= score(folder, folder / "test.jsonl")
-    sizes = (
-        len(rows),
-        len({row["intent"] for row in rows}),
-        len({one["entity"] for row in rows for one in row["entities"]}),
-        extras.get("stories", 0),
-        sum(map(len, extras.get("lookups", {}).values())),
-    )
-    costs = f"{figures['seconds']:.1f}", f"{figures['gb']:.2f}", f"{figures['p50_ms']:.2f}"
-    return [*(f"{size:,}" for size in sizes), *costs]
+class Size(NamedTuple):
+    made: Callable[[Sequence[Row]], Sequence[Row]] = list
+    """What becomes of the corpus's train and test splits."""
+    every: int = 1
+    stories: int = 0
+    lookup_values: int = 0
 
 
-def long_messages(rows: Sequence[Row], length: int) -> list[str]:
-    text, split = " ".join(row["text"] for row in rows), FOLDER / f"characters-{length}.jsonl"
-    cuts = (text[start : start + length] for start in range(0, 30_000, 1000))
-    split.write_text(
-        "".join(json.dumps({**rows[0], "text": cut, "entities": []}) + "\n" for cut in cuts)
-    )
-    return [f"{length:,}", f"{score(FOLDER / 'corpus', split)['p50_ms']:.1f}"]
+SIZES = {
+    "corpus": Size(),
+    "corpus-x10": Size(ten_times),
+    "500-types": Size(more_types),
+    "stories": Size(every=10, stories=100),
+    "stories-x10": Size(every=10, stories=1000),
+    "lookup": Size(every=10, stories=100, lookup_values=100_000),
+}
+
+
+def measure(name: str, training: Sequence[Row], test: Sequence[Row]) -> list[str]:
+    folder, size = FOLDER / name, SIZES[name]
+    rows = size.made(training[:: size.every])
+    types = [one["entity"] for row in rows for one in row["entities"]]
+    values = made_up_values(size.lookup_values)
+    lookups = {max(sorted(set(types)), key=types.count): values} if values else {}
+    figures = train(folder, pipelines.both(), write_bot(folder, rows, size.stories, lookups))
+    figures |= score(folder, write_rows(folder / "test.jsonl", size.made(test)))
+    intents = {row["intent"] for row in rows}
+    counts = len(rows), len(intents), len(set(types)), size.stories, size.lookup_values
+    return [
+        *(f"{count:,}" for count in counts),
+        f"{figures['seconds']:.1f}",
+        f"{figures['gb']:.2f}",
+        f"{figures['p50_ms']:.2f}",
+        *(percent([figures], key) for key in ("intent_accuracy", "slot_f1")),
+    ]
+
+
+def long_message_ms(name: str, test: Sequence[Row], length: int) -> str:
+    rows = SIZES[name].made(test)
+    text = " ".join(row["text"] for row in rows)
+    cuts = (text[start : start + length] for start in range(0, len(text) - length, len(text) // 40))
+    long = ({**rows[0], "text": cut, "entities": []} for cut in cuts)
+    split = write_rows(FOLDER / name / f"characters-{length}.jsonl", long)
+    return f"{score(FOLDER / name, split)['p50_ms']:.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a corpus with domains and entities")
-    rows = rows_of(read_dialogues(parser.parse_args().corpus / "train.jsonl"))
+    corpus = parser.parse_args().corpus
+    training, test = (read_rows(corpus / f"{split}.jsonl") for split in ("train", "test"))
     sizes = ["Examples", "Intents", "Entity types", "Stories", "Lookup values"]
-    costs = ["Training (s)", "Peak memory (GB)", "p50 (ms)"]
-    publish("benchmarks", "scale", sizes + costs, [measure(*bot) for bot in bots(rows)])
-    lengths = [long_messages(rows, length) for length in LENGTHS]
-    publish("benchmarks", "lengths", ["Characters", "p50 (ms)"], lengths)
+    figures = ["Training (s)", "Peak memory (GB)", "p50 (ms)", "Intent accuracy", "Slot F1"]
+    rows = [measure(name, training, test) for name in SIZES]
+    publish("benchmarks", "scale", sizes + figures, rows)
+    bots = {"corpus": "The corpus", "corpus-x10": "Ten times", "500-types": "More entity types"}
+    lengths = [[f"{n:,}", *(long_message_ms(name, test, n) for name in bots)] for n in LENGTHS]
+    publish("benchmarks", "lengths", ["Characters", *bots.values()], lengths)
 
 
 if __name__ == "__main__":

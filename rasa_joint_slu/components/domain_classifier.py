@@ -1,13 +1,10 @@
 """The graph node of the contextual domain classifier."""
 
 import re
-from pathlib import Path
 from typing import Any
 
-from rasa.engine.graph import ExecutionContext
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
-from rasa.engine.storage.storage import ModelStorage
 from rasa.nlu.classifiers.fallback_classifier import is_fallback_classifier_prediction
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
@@ -19,11 +16,10 @@ from rasa_joint_slu.components import parse_data, pipeline
 from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
 from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
-from rasa_joint_slu.components.options import checked, settings_for
-from rasa_joint_slu.components.tracker import read_context
+from rasa_joint_slu.components.options import settings_for
 from rasa_joint_slu.context.domains import domains_of
 from rasa_joint_slu.context.script import Script
-from rasa_joint_slu.frames import Context, IntentDomains, Ranking
+from rasa_joint_slu.frames import IntentDomains, Ranking
 from rasa_joint_slu.models.domain_model import TITLE, DomainModel
 from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, PAPER_CLASSIFIER
 from rasa_joint_slu.text.pieces import has_pieces
@@ -32,23 +28,14 @@ _BUTTON = re.compile(r"/([^{@]+)")
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
-class ContextualDomainClassifier(NetworkNode):
+class ContextualDomainClassifier(NetworkNode[DomainModel]):
     """Decides a message's domain from the conversation so far, and re-ranks its intents."""
+
+    model_class = DomainModel
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
         return NetworkNode.get_default_config() | {"domain_slot": None}
-
-    def __init__(
-        self,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-    ) -> None:
-        super().__init__(config, model_storage, resource, execution_context)
-        self._options = checked(TITLE, config, self.get_default_config())
-        self._model: DomainModel | None = None
 
     @classmethod
     def check_order(cls, nodes: pipeline.Nodes, name: str) -> None:
@@ -57,17 +44,13 @@ class ContextualDomainClassifier(NetworkNode):
     def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
         settings = settings_for(self._options, DEFAULT_CLASSIFIER, PAPER_CLASSIFIER)
         with shown_to_user():
-            self._model = DomainModel.fit(read_bot(training_data, script), settings, self._model)
-        with self._storage.write_to(self._resource) as folder:
-            self._model.save(folder)
-        return self._resource
+            bot = read_bot(training_data, script)
+            return self._keep(DomainModel.fit(bot, settings, self._model))
 
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        model = self._model
-        assert model, "Rasa loads a component before it lets it process."
-        context = read_context(tracker, model.recall) if self._options["use_context"] else Context()
+        model, context = self._model_and_context(tracker)
         for message in messages:
             text = parse_data.readable_text(message, TITLE)
             blind = message.get(parse_data.DOMAIN) is None
@@ -79,13 +62,10 @@ class ContextualDomainClassifier(NetworkNode):
             parse_data.set_domains(message, frame.domains)
             domains = frame.domains if has_pieces(text) else context.domains
             # Rasa reads a button's intent after the pipeline, and discards what we made of it.
-            if intent := _button(message, model.intent_domains):
-                domains = domains_of({intent: 1.0}, model.intent_domains, context.domains)
+            if intent := _button(message, model.recall.intent_domains):
+                domains = domains_of({intent: 1.0}, model.recall.intent_domains, context.domains)
             self._keep_slot(tracker, next(iter(domains), None))
         return messages
-
-    def _read(self, folder: Path) -> None:
-        self._model = DomainModel.load(folder)
 
     def _keep_slot(self, tracker: DialogueStateTracker | None, domain: str | None) -> None:
         """Set the slot from here: reporting the domain as an entity would break the bot's rules."""

@@ -1,30 +1,32 @@
-"""What the two networks' graph nodes have in common: options, storage and the training cache."""
+"""What the two networks' graph nodes have in common: options, a stored model and its context."""
 
-import hashlib
-from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_joint_slu.components.errors import shown_to_user
+from rasa_joint_slu.components.options import checked
 from rasa_joint_slu.components.pipeline import Nodes
-from rasa_joint_slu.components.script_provider import wire_into_training
-from rasa_joint_slu.models.storage import damaged
+from rasa_joint_slu.components.stored import source_fingerprint, stored_folder
+from rasa_joint_slu.components.tracker import read_context
+from rasa_joint_slu.components.wiring import wire_into_training
+from rasa_joint_slu.frames import Context
+from rasa_joint_slu.models.domain_model import DomainModel
+from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import EPOCHS, SEED
 
-Node = TypeVar("Node", bound="NetworkNode")
+Model = TypeVar("Model", Tagger, DomainModel)
+Node = TypeVar("Node", bound="NetworkNode[Any]")
 
 wire_into_training()
 
 
-class NetworkNode(GraphComponent):
+class NetworkNode(GraphComponent, Generic[Model]):
     reads_script = True
+    model_class: type[Model]
 
     def __init__(
         self,
@@ -36,6 +38,8 @@ class NetworkNode(GraphComponent):
         self._config, self._storage, self._resource = config, model_storage, resource
         self._nodes, self._node = execution_context.graph_schema.nodes, execution_context.node_name
         self.check_order(self._nodes, self._node)
+        self._options = self._checked_options()
+        self._model: Model | None = None
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -62,7 +66,7 @@ class NetworkNode(GraphComponent):
     ) -> Node:
         node = cls(config, model_storage, resource, execution_context)
         with shown_to_user(), stored_folder(model_storage, resource) as folder:
-            node._read(folder)
+            node._model = node.model_class.load(folder)
         return node
 
     @classmethod
@@ -73,22 +77,16 @@ class NetworkNode(GraphComponent):
     def check_order(cls, nodes: Nodes, name: str) -> None:
         """Refuse a wrong order, also on loading: the cache does not see that components moved."""
 
-    @abstractmethod
-    def _read(self, folder: Path) -> None: ...
+    def _checked_options(self) -> dict[str, Any]:
+        return checked(type(self).__name__, self._config, self.get_default_config())
 
+    def _keep(self, model: Model) -> Resource:
+        self._model = model
+        with self._storage.write_to(self._resource) as folder:
+            model.save(folder)
+        return self._resource
 
-@contextmanager
-def stored_folder(storage: ModelStorage, resource: Resource) -> Iterator[Path]:
-    with ExitStack() as stack:
-        try:
-            folder = stack.enter_context(storage.read_from(resource))
-        except ValueError as error:
-            raise damaged(f"it has no folder {resource.name}") from error
-        yield folder
-
-
-@cache
-def source_fingerprint() -> str:
-    """Rasa's cache looks at a component's own class only, and would miss an upgrade of the rest."""
-    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    def _model_and_context(self, tracker: DialogueStateTracker | None) -> tuple[Model, Context]:
+        assert self._model, "Rasa loads a component before it lets it process."
+        heeded = tracker if self._options["use_context"] else None
+        return self._model, read_context(heeded, self._model.recall)

@@ -15,8 +15,8 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_joint_slu.components.errors import shown_to_user
-from rasa_joint_slu.components.network_node import source_fingerprint, stored_folder
 from rasa_joint_slu.components.options import checked
+from rasa_joint_slu.components.stored import source_fingerprint, stored_folder
 from rasa_joint_slu.frames import MAX_CHARACTERS
 from rasa_joint_slu.models import storage
 

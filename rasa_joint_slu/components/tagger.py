@@ -1,13 +1,10 @@
 """The graph node of the joint tagger."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from rasa.engine.graph import ExecutionContext
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
-from rasa.engine.storage.storage import ModelStorage
 from rasa.nlu.classifiers import LABEL_RANKING_LENGTH
 from rasa.nlu.classifiers.classifier import IntentClassifier
 from rasa.nlu.constants import TOKENS_NAMES
@@ -24,9 +21,7 @@ from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
 from rasa_joint_slu.components.nlu_data import read_bot, refuse_overlaps, vectors_of
 from rasa_joint_slu.components.options import checked, settings_for
-from rasa_joint_slu.components.tracker import read_context
 from rasa_joint_slu.context.script import Script
-from rasa_joint_slu.frames import Context
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import DEFAULT_TAGGER, PAPER_TAGGER
 from rasa_joint_slu.text.pieces import split
@@ -41,8 +36,10 @@ diet.silence_false_advice()
     ],
     is_trainable=True,
 )
-class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
+class JointTagger(NetworkNode[Tagger], IntentClassifier, EntityExtractorMixin):
     """Finds a message's intent, entities and domain in one pass, given the conversation so far."""
+
+    model_class = Tagger
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -55,21 +52,14 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
             "featurizers": [],
         }
 
-    def __init__(
-        self,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-    ) -> None:
-        super().__init__(config, model_storage, resource, execution_context)
-        self._options = checked(self.name, config, self.get_default_config(), diet.DIET_OPTIONS)
-        if not (self._options["intent_classification"] or self._options["entity_recognition"]):
+    def _checked_options(self) -> dict[str, Any]:
+        options = checked(self.name, self._config, self.get_default_config(), diet.DIET_OPTIONS)
+        if not (options["intent_classification"] or options["entity_recognition"]):
             raise InvalidConfigException(
                 f"{self.name} has both `intent_classification` and `entity_recognition` set to "
                 "false. Turn one on, or take it out of the pipeline."
             )
-        self._model: Tagger | None = None
+        return options
 
     def train(self, training_data: TrainingData, *, script: Script | None = None) -> Resource:
         options = self._options
@@ -85,17 +75,12 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
             refuse_overlaps(training_data, excluded)
             bot = read_bot(training_data, script, options["featurizers"], excluded)
             pipeline.warn_of_second_copies(self._nodes, self._node, bot)
-            self._model = Tagger.fit(bot, settings, self._model)
-        with self._storage.write_to(self._resource) as folder:
-            self._model.save(folder)
-        return self._resource
+            return self._keep(Tagger.fit(bot, settings, self._model))
 
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        model, options = self._model, self._options
-        assert model, "Rasa loads a component before it lets it process."
-        context = read_context(tracker, model.recall) if options["use_context"] else Context()
+        (model, context), options = self._model_and_context(tracker), self._options
         for message in messages:
             text = parse_data.readable_text(message, self.name)
             vectors = vectors_of(message, options["featurizers"])
@@ -111,6 +96,3 @@ class JointTagger(NetworkNode, IntentClassifier, EntityExtractorMixin):
                 tokens = [Token(text[start:end], start) for start, end, _ in split(text)]
                 message.set(TOKENS_NAMES[TEXT], tokens)
         return messages
-
-    def _read(self, folder: Path) -> None:
-        self._model = Tagger.load(folder)

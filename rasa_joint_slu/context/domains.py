@@ -7,6 +7,10 @@ from itertools import islice
 from rasa_joint_slu.frames import IntentDomains, Ranking, normalised, ranked
 
 
+def domain_names(domains: IntentDomains) -> list[str]:
+    return sorted({domain for domain in domains.values() if domain})
+
+
 def domains_of(intents: Ranking, domains: IntentDomains, carried: Mapping[str, float]) -> Ranking:
     """The domains' ranking, led by the best intent's. Shared intents vote for the `carried` ones.
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.context.forms import answers
 from rasa_joint_slu.context.script import Question
 from rasa_joint_slu.context.stories import Situation, Walk
@@ -31,7 +32,7 @@ class Histories:
         self._situations = [turn.situation for turn in stories.turns]
         self._actions = sorted({now.action for now in self._situations if now.action})
         self._intents = list(domains)
-        self._domain_names = sorted({domain for domain in domains.values() if domain})
+        self._domain_names = domain_names(domains)
         self._members: dict[str | None, list[str]] = defaultdict(list)
         for intent, domain in domains.items():
             self._members[domain].append(intent)

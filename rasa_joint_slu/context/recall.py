@@ -4,9 +4,10 @@ The record is lossy. Rankings are cut, buttons and corrections leave an intent w
 and an older model may have used other labels.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.frames import Context, IntentDomains, Ranking, normalised
 
 
@@ -27,8 +28,8 @@ class ActiveForm:
 
 class Recall:
     def __init__(self, intent_domains: IntentDomains, form_domains: Mapping[str, str]) -> None:
-        self.intent_domains, self._form_domains = intent_domains, form_domains
-        self._domains = {domain for domain in intent_domains.values() if domain}
+        self.intent_domains, self.form_domains = intent_domains, form_domains
+        self._domains = set(domain_names(intent_domains))
         self.has_domains = bool(self._domains)
 
     def context(self, past: Iterable[Heard | str], form: ActiveForm | None) -> Context:
@@ -40,8 +41,8 @@ class Recall:
             if isinstance(step, str):
                 if intents is None:
                     action = action or step
-                elif step in self._form_domains:
-                    domains = {self._form_domains[step]: 1.0}
+                elif step in self.form_domains:
+                    domains = {self.form_domains[step]: 1.0}
             elif step.intents or step.domains:
                 if intents is None:
                     intents = self._known(step.intents, self.intent_domains)
@@ -52,7 +53,7 @@ class Recall:
                 break
         if form is None:
             return Context(intents or {}, domains or {}, action)
-        own = self._form_domains.get(form.name)
+        own = self.form_domains.get(form.name)
         domains = {own: 1.0} if own else self._domains_of(form.trigger) or domains
         slot = form.slot if action == form.name else None
         return Context(intents or {}, domains or {}, action, slot)
@@ -71,7 +72,7 @@ class Recall:
         return None if self._domains and not foreign else {}
 
     @staticmethod
-    def _known(ranking: Ranking, labels: Mapping[str, object] | set[str]) -> Ranking:
+    def _known(ranking: Ranking, labels: Container[str]) -> Ranking:
         """Nothing, if the best label is another model's: the runners-up would mislead."""
         if next(iter(ranking), None) not in labels:
             return {}

@@ -7,9 +7,9 @@ import numpy as np
 
 from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.frames import Array, Example
+from rasa_joint_slu.models.balance import balanced
 from rasa_joint_slu.models.drawn_contexts import DrawnContexts
 from rasa_joint_slu.models.hiding import Hiding
-from rasa_joint_slu.models.linear import balanced
 from rasa_joint_slu.models.reader import SENTENCE_LENGTH, Reader, Text
 from rasa_joint_slu.models.variation import Pass, Variations, ranges, starts_of
 from rasa_joint_slu.settings import Settings

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
 from rasa_joint_slu.context.stories import Situation, Walk, walk
@@ -90,7 +91,7 @@ def prepare(bot: Bot, settings: Settings, count: int, label: Labeller, title: st
     steps = settings.schedule.steps(len(examples))
     babble = Babble(examples, texts, Random(seed))
     spares = made_up.spares(reader, bot.glossary, babble, Random(seed))
-    noise = list(spares.chatter) if settings.variation.noise else []
+    noise = made_up.noise(babble) if settings.variation.noise else []
     examples, texts = examples + [Example(text.string, None) for text in noise], texts + noise
     names, random = _entity_names(examples), np.random.default_rng(seed)
     variations = Variations(examples, texts, spares, names, settings.variation, random)
@@ -119,7 +120,7 @@ def _sources(bot: Bot, stories: Walk) -> str:
     counts = {
         f"turns of stories and rules ({with_text} with text)": len(stories.turns),
         "form questions": len(bot.script.questions),
-        "domain labels": len({domain for domain in bot.domains.values() if domain}),
+        "domain labels": len(domain_names(bot.domains)),
     }
     found = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
     hint = "" if bot.script.passages else "; stories reach it only in `rasa train` with policies"

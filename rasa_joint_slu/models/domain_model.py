@@ -1,10 +1,10 @@
 """The contextual domain model: it has the last word on the domain, and re-ranks the intents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rasa_joint_slu.context.domains import domains_of, reweighed
+from rasa_joint_slu.context.domains import domain_names, domains_of, reweighed
 from rasa_joint_slu.context.recall import Recall
 from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.errors import JointSluError
@@ -23,12 +23,9 @@ _FLOOR = 0.005
 
 
 class DomainModel:
-    def __init__(
-        self, intent_domains: IntentDomains, form_domains: Mapping[str, str], scorer: Scorer
-    ) -> None:
-        self.intent_domains, self.form_domains, self.scorer = intent_domains, form_domains, scorer
-        self.recall = Recall(intent_domains, form_domains)
-        self._labels = _labels(intent_domains)
+    def __init__(self, recall: Recall, scorer: Scorer) -> None:
+        self.recall, self.scorer = recall, scorer
+        self._labels = _labels(recall.intent_domains)
 
     @classmethod
     def fit(cls, bot: Bot, settings: Settings, start: "DomainModel | None" = None) -> "DomainModel":
@@ -49,7 +46,7 @@ class DomainModel:
         course = prepare(bot, settings, len(labels) - 1, label, TITLE)
         build = partial(DomainNetwork, settings, domains=labels)
         scorer = Scorer.fit(settings, build, course, TITLE, start.scorer if start else None)
-        return cls(bot.domains, course.form_domains, scorer)
+        return cls(Recall(bot.domains, course.form_domains), scorer)
 
     def predict(
         self, string: str, context: Context, vectors: Vectors, intents: Ranking, blind: bool = False
@@ -75,12 +72,15 @@ class DomainModel:
         # What the earlier classifier has read too counts by half, and what it has not in full.
         news = (shares + _FLOOR) / (without_context + _FLOOR) if blind else 1
         weights = dict(zip(self._labels, (shares**0.5 * news).tolist(), strict=True))
-        intents = reweighed(intents, self.intent_domains, weights, ceiling)
-        return Frame(intents, domains_of(intents, self.intent_domains, normalised(carried)))
+        intents = reweighed(intents, self.recall.intent_domains, weights, ceiling)
+        return Frame(intents, domains_of(intents, self.recall.intent_domains, normalised(carried)))
 
     def save(self, folder: Path) -> None:
         state = {"settings": self.scorer.settings.state(), **self.scorer.state}
-        labels = {"intent_domains": self.intent_domains, "form_domains": self.form_domains}
+        labels = {
+            "intent_domains": self.recall.intent_domains,
+            "form_domains": self.recall.form_domains,
+        }
         storage.save(folder, state | labels, self.scorer.weights)
 
     @classmethod
@@ -88,8 +88,8 @@ class DomainModel:
         state, arrays = storage.load(folder)
         settings, domains = Settings.from_state(state["settings"]), state["intent_domains"]
         build = partial(DomainNetwork, settings, domains=_labels(domains))
-        return cls(domains, state["form_domains"], Scorer(settings, build, state, arrays))
+        return cls(Recall(domains, state["form_domains"]), Scorer(settings, build, state, arrays))
 
 
 def _labels(intent_domains: IntentDomains) -> Sequence[str]:
-    return [*sorted({domain for domain in intent_domains.values() if domain}), _NO_DOMAIN]
+    return [*domain_names(intent_domains), _NO_DOMAIN]

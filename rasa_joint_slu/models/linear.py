@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from rasa_joint_slu.frames import Array
+from rasa_joint_slu.models.balance import balanced
 from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.text import features
 
@@ -92,14 +93,6 @@ class LinearModel:
             )
             own[inside] = (rows[inside] @ weights[:, block])[labels[inside, None] == block]
         return model, own
-
-
-def balanced(labels: Sequence[object], balance: float) -> Array:
-    """Weights for examples, 1 on average. How many an author wrote says little of their use."""
-    counts = Counter(labels)
-    weights: Array = np.array([counts[label] for label in labels], float) ** -balance
-    weights *= len(labels) / weights.sum()
-    return weights
 
 
 def _names(text: Text) -> list[list[str]]:

@@ -6,7 +6,7 @@ from random import Random
 
 from rasa_joint_slu.frames import Example, Glossary, IntentDomains, Vectors
 from rasa_joint_slu.models.babble import Babble
-from rasa_joint_slu.models.reader import Reader
+from rasa_joint_slu.models.reader import Reader, Text
 from rasa_joint_slu.models.variation import Spares
 from rasa_joint_slu.text.gazetteer import LISTED
 from rasa_joint_slu.text.pieces import joined, name_words, split
@@ -58,5 +58,9 @@ def spares(reader: Reader, glossary: Glossary, babble: Babble, random: Random) -
                     listed.append((name, text))
     invented = [(kind, reader.read(value, Vectors())) for kind, value in babble.values()]
     marks = [reader.read(f"a{mark}", Vectors()) for mark in _MARKS]
-    noise = [reader.read(text, Vectors())._replace(matches=[]) for text in babble.noise()]
-    return Spares(listed, invented, marks, noise)
+    return Spares(listed, invented, marks)
+
+
+def noise(babble: Babble) -> list[Text]:
+    """Texts of no intent. They are examples of "none of these", and chatter around the others."""
+    return [Text(text, split(text), [], Vectors()) for text in babble.noise()]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rasa_joint_slu.context.domains import domains_of
+from rasa_joint_slu.context.domains import domain_names, domains_of
 from rasa_joint_slu.context.forms import as_answer
 from rasa_joint_slu.context.recall import Recall
 from rasa_joint_slu.context.script import Wanted
@@ -134,7 +134,7 @@ def _network(settings: TaggerSettings, labels: Labels, inputs: Inputs) -> Tagger
 def _kin(labels: Labels) -> Kin:
     """An intent goes on with itself, with its domain or any, and as an answer with a question."""
     domains = labels.intent_domains
-    any_domain = tuple(f"domain:{name}" for name in sorted(set(filter(None, domains.values()))))
+    any_domain = tuple(f"domain:{name}" for name in domain_names(domains))
     asking = {slot for slots in labels.wanted.values() for slot, wanted in slots.items() if wanted}
     any_slot = tuple(f"slot:{slot}" for slot in sorted(asking))
     rows: Kin = [

@@ -25,7 +25,6 @@ class Spares(NamedTuple):
     listed: Sequence[tuple[str, Text]]
     invented: Sequence[tuple[str, Text]]
     marks: Sequence[Text]
-    chatter: Sequence[Text]
 
 
 class Pass(NamedTuple):
@@ -72,8 +71,8 @@ class Variations:
         self._annotated = self._segments[self._segments["type"] >= 0]
         self._listed, self._invented = self._pool(spares.listed), self._pool(spares.invented)
         self._marks = [self._add(text) + len(text.pieces) - 1 for text in spares.marks]
-        chatter = [(self._add(text), len(text.pieces), *_NO_ENTITY, 0) for text in spares.chatter]
-        self._chatter = np.array(chatter, _SEGMENT)
+        of_no_intent = self._segments["intent"] == self._intents.get(None, -1)
+        self._chatter = self._segments[of_no_intent & (self._segments["size"] > 0)]
 
     def _add(self, text: Text) -> int:
         """Put a text into the table, and return where it starts."""
@@ -112,7 +111,7 @@ class Variations:
         marks["start"], marks["type"] = self._random.choice(self._marks, len(new)), -1
         marks["size"] = self._random.random(len(new)) < rates.punctuation
         ends = np.append(starts_of(counts), np.cumsum(counts) - 1)
-        if rates.chatter:
+        if rates.chatter and len(self._chatter):
             ends = ends[self._random.random(len(ends)) < rates.chatter]
             marks[ends] = self._random.choice(self._chatter, len(ends))
         new, old = np.stack([new, marks], 1).ravel(), np.stack([old, np.zeros_like(old)], 1).ravel()

@@ -7,7 +7,7 @@ from rasa.shared.exceptions import RasaException
 from rasa.shared.importers.importer import TrainingDataImporter
 
 from rasa_joint_slu.components.nlu_data import read_bot
-from rasa_joint_slu.components.script_provider import read_script
+from rasa_joint_slu.components.story_data import read_script
 from rasa_joint_slu.frames import Entity, Example
 from rasa_joint_slu.models.bot import Bot
 from tests.components.project import NLU, Project, Served, classifier, entities, tagger

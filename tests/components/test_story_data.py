@@ -6,7 +6,7 @@ from rasa.shared.core.domain import Domain
 from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
 from rasa.shared.core.training_data.structures import StoryGraph
 
-from rasa_joint_slu.components.script_provider import read_script
+from rasa_joint_slu.components.story_data import read_script
 from rasa_joint_slu.context.script import Did, Loop, Question, Said, Script, Wanted
 from rasa_joint_slu.context.stories import walk
 
