@@ -1,6 +1,6 @@
 """The joint paper's table 2: slot F1 on ATIS, encoder by encoder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,6 @@ from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.frames import Context, Entity, Frame, Vectors
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import PAPER_TAGGER, Encoder, TaggerSettings
-from rasa_joint_slu.text.tags import spans_of
 
 PUBLISHED: dict[Encoder, tuple[str, str]] = {
     "rnn": ("93.06", "92.09"),
@@ -55,9 +54,21 @@ def _word_by_word(test: Sequence[Dialogue], tagger: Tagger) -> Iterator[Frame]:
         tags = tagger.scorer.scores(text, Context())["tag"][:, 0].argmax(axis=1)
         found = (
             Entity(text.pieces[span[0]].start, text.pieces[span[-1]].end, types[kind])
-            for span, kind in spans_of(tags.tolist())
+            for span, kind in _spans(tags.tolist())
         )
         yield Frame(entities=tuple(found))
+
+
+def _spans(tags: Iterable[int]) -> list[tuple[range, int]]:
+    """The pieces and the type of each entity. An I that continues nothing counts as a B."""
+    spans: list[tuple[range, int]] = []
+    for position, tag in enumerate(tags):
+        kind, inside = divmod(tag - 1, 2)
+        if tag and inside and spans and (spans[-1][0].stop, spans[-1][1]) == (position, kind):
+            spans[-1] = (range(spans[-1][0].start, position + 1), kind)
+        elif tag:
+            spans.append((range(position, position + 1), kind))
+    return spans
 
 
 def _cells(runs: Sequence[Figures]) -> list[str]:

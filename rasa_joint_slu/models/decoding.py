@@ -5,16 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from rasa_joint_slu.frames import Array, Entity, Example
 from rasa_joint_slu.models.reader import Text
 from rasa_joint_slu.models.scorer import softmax
 from rasa_joint_slu.text.gazetteer import SEEN
-from rasa_joint_slu.text.tags import aligned, allowed_transitions, spans_of
+from rasa_joint_slu.text.tags import aligned, best_spans
 
-# A tag this far below a piece's best is a thousand times less likely.
-_HOPELESS = 7.0
 # What the bot's author has listed counts for more than a few examples can teach.
 _LISTED = 2.0
 _SEAM = 4.0
@@ -50,17 +46,13 @@ class EntityLabels:
 
 
 class EntityDecoder:
-    def __init__(self, labels: EntityLabels, transitions: Array | None) -> None:
-        """Without `transitions`, any valid sequence of tags is as likely as another."""
+    def __init__(self, labels: EntityLabels) -> None:
         self._labels = labels
         self._types = {name: index for index, name in enumerate(labels.names["type"])}
-        allowed = allowed_transitions(2 * len(self._types) + 1)
-        learnt = 0 if transitions is None else transitions
-        self._transitions = np.where(allowed, learnt, -np.inf).astype(np.float32)
 
     def entities(self, text: Text, scores: Mapping[str, Array]) -> Iterator[Entity]:
         tags, names = self._nudged(text, scores["tag"][:, 0]), self._labels.names
-        for span, kind in spans_of(best_path(tags, self._transitions).tolist()):
+        for span, kind in best_spans(tags):
             name, rows = names["type"][kind], slice(span.start, span.stop)
             shares = softmax(tags[rows])[:, 2 * kind + 1 : 2 * kind + 3]
             confidences = {"entity": min(float(shares.sum()) / len(span), 1.0)}
@@ -96,20 +88,3 @@ def _seams(text: Text) -> set[tuple[int, str]]:
     ends = {(span.stop, name) for span, name in spans}
     seams = {(span.start, name) for span, name in spans} & ends
     return seams and seams - {(position, name) for span, name in spans for position in span[1:]}
-
-
-def best_path(scores: Array, transitions: Array) -> Array:
-    """Viterbi over the types that stand a chance, so that hundreds of others cost nothing."""
-    hopeful = (scores > scores.max(axis=1, keepdims=True) - _HOPELESS).any(axis=0)
-    hopeful[1:] = np.repeat(hopeful[1::2] | hopeful[2::2], 2)
-    hopeful[0] = True
-    tags = np.flatnonzero(hopeful)
-    moves, scores = transitions[tags[:, None], tags], scores[:, tags]
-    best = [moves[0] + scores[0]]
-    for row in scores[1:]:
-        best.append((best[-1][:, None] + moves).max(axis=0) + row)
-    path = [best.pop().argmax()]
-    while best:
-        path.append((best.pop() + moves[:, path[-1]]).argmax())
-    found: Array = tags[path[::-1]]
-    return found

@@ -19,8 +19,8 @@ from rasa_joint_slu.text import features
 
 _LONGEST_GRAM = 5
 _MOST_FEATURES = 60_000
-_LABELS_AT_ONCE = 80
-_MOST_RIVALS = 10_000
+_LABELS_AT_ONCE = 16
+_MOST_RIVALS = 8000
 # Each part of a row has a fixed length: words, pairs of words, character n-grams.
 _LENGTHS = (0.5, 0.45, 0.75)
 _SENTENCE_LENGTH = 1.5
@@ -87,7 +87,8 @@ class LinearModel:
         for block in np.array_split(np.arange(count), -(-count // _LABELS_AT_ONCE)):
             inside = np.isin(labels, block)
             rivals = np.flatnonzero(~inside)
-            taken = np.append(np.flatnonzero(inside), rivals[:: len(rivals) // _MOST_RIVALS + 1])
+            spread = np.linspace(0, len(rivals) - 1, min(len(rivals), _MOST_RIVALS), dtype=int)
+            taken = np.append(np.flatnonzero(inside), rivals[spread])
             weights[:, block] = _solve(
                 rows[taken], np.where(inside, labels, -1)[taken], block, shares[taken]
             )

@@ -48,7 +48,7 @@ class Tagger:
     def __init__(self, settings: TaggerSettings, labels: Labels, scorer: Scorer) -> None:
         self.settings, self.labels, self.scorer = settings, labels, scorer
         self.recall = Recall(labels.intent_domains, labels.form_domains)
-        self._decoder = EntityDecoder(labels.entities, scorer.weights.get("transitions"))
+        self._decoder = EntityDecoder(labels.entities)
 
     @classmethod
     def fit(cls, bot: Bot, settings: TaggerSettings, start: "Tagger | None" = None) -> "Tagger":

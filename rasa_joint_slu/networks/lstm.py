@@ -1,12 +1,8 @@
-"""An LSTM layer (equations 5 to 7 of the joint paper), from TensorFlow's fused kernels."""
-
-from collections.abc import Callable
+"""An LSTM layer (equations 5 to 7 of the joint paper), from TensorFlow's fused kernel."""
 
 import tensorflow as tf
 
-from rasa_joint_slu.networks.layers import project
-
-_Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
+from rasa_joint_slu.networks.loops import Gradient, scan
 
 
 def lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
@@ -14,41 +10,47 @@ def lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
     return tf.custom_gradient(_lstm)(pieces, tf.identity(kernel), tf.identity(bias))
 
 
-def _lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, _Gradient]:
+def _lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
     hidden = kernel.shape[1] // 4
     zeros = tf.zeros([tf.shape(pieces)[1], hidden])
-    fixed = {"w": kernel, "b": bias, "h_prev": zeros, "use_peephole": False}
-    fixed |= dict.fromkeys(("wci", "wcf", "wco"), tf.zeros([hidden]))
     run = tf.raw_ops.BlockLSTM(
-        seq_len_max=tf.shape(pieces, tf.int64)[0], x=pieces, cs_prev=zeros, cell_clip=-1, **fixed
+        seq_len_max=tf.shape(pieces, tf.int64)[0],
+        x=pieces,
+        w=kernel,
+        b=bias,
+        cs_prev=zeros,
+        h_prev=zeros,
+        cell_clip=-1,
+        **dict.fromkeys(("wci", "wcf", "wco"), tf.zeros([hidden])),
     )
 
     def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        # TensorFlow's own gradient multiplies out the kernel's share at every piece. Doing that
-        # once, after the loop, takes about half the time.
-        transposed = tf.transpose(kernel)
-        recurrent, first = transposed[:, -hidden:], pieces[0]
-        saved = {name: getattr(run, name) for name in ("i", "cs", "f", "o", "ci", "co")}
-        saved["cs_prev"] = tf.concat([zeros[None], run.cs[:-1]], axis=0)
+        # TensorFlow's own gradient does all its work piece by piece. Keeping the loop to what
+        # depends on the next piece takes less than half the time.
+        sigmoid, tanh = tf.raw_ops.SigmoidGrad, tf.raw_ops.TanhGrad
+        old_cells, old_states = (tf.concat([zeros[None], x[:-1]], axis=0) for x in (run.cs, run.h))
+        slopes = [
+            sigmoid(y=run.i, dy=run.ci),
+            tanh(y=run.ci, dy=run.i),
+            sigmoid(y=run.f, dy=old_cells),
+            sigmoid(y=run.o, dy=run.co),
+        ]
+        by_gate, into_cell = tf.concat(slopes, axis=2), tanh(y=run.co, dy=run.o)
+        incoming, recurrent = kernel[:-hidden], kernel[-hidden:]
 
         def step(later: tuple[tf.Tensor, tf.Tensor], at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            cell = tf.raw_ops.LSTMBlockCellGrad(
-                x=first,
-                cs_grad=later[0],
-                h_grad=tf.gather(upstream, at) + later[1] @ recurrent,
-                **{name: tf.gather(values, at) for name, values in saved.items()},
-                **fixed,
-            )
-            return cell.cs_prev_grad, cell.dicfo
+            state = tf.gather(upstream, at) + tf.matmul(later[1], recurrent, transpose_b=True)
+            cell = later[0] + state * tf.gather(into_cell, at)
+            gates = tf.concat([cell, cell, cell, state], axis=1) * tf.gather(by_gate, at)
+            return cell * tf.gather(run.f, at), gates
 
-        start = zeros, tf.tile(zeros, [1, 4])
-        _, gates = tf.scan(step, tf.range(tf.shape(pieces)[0]), start, reverse=True)
-        read = tf.concat([pieces, tf.concat([zeros[None], run.h[:-1]], axis=0)], axis=2)
-        flat = tf.reshape(gates, [-1, 4 * hidden])
+        _, gates = scan(step, pieces, (zeros, tf.tile(zeros, [1, 4])), reverse=True)
+        gates = tf.reshape(gates, [-1, 4 * hidden])
+        read = tf.reshape(tf.concat([pieces, old_states], axis=2), [-1, kernel.shape[0]])
         return (
-            project(gates, transposed[:, :-hidden]),
-            tf.matmul(tf.reshape(read, [-1, kernel.shape[0]]), flat, transpose_a=True),
-            tf.reduce_sum(flat, axis=0),
+            tf.reshape(tf.matmul(gates, incoming, transpose_b=True), tf.shape(pieces)),
+            tf.matmul(read, gates, transpose_a=True),
+            tf.reduce_sum(gates, axis=0),
         )
 
     return run.h, gradient

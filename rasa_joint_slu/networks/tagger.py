@@ -53,8 +53,6 @@ class TaggerNetwork:
             self.parameters |= self._staying.parameters
         if "tag" in heads and not settings.intent_at_eos:
             self.parameters["intent_tag"] = Parameter((intents, heads["tag"]), 0)
-        if "tag" in heads and settings.crf:
-            self.parameters["transitions"] = Parameter((heads["tag"], heads["tag"]), 0)
 
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
         lengths = batch["lengths"]
@@ -100,7 +98,7 @@ class TaggerNetwork:
         mask = layers.mask_of(batch["lengths"]) * batch["annotated"]
         for name in self._heads:
             if name == "tag" and settings.crf:
-                loss += crf_loss(scores[name], batch[name], mask, weights["transitions"])
+                loss += crf_loss(scores[name], batch[name], mask)
             else:
                 counted = mask if name == "tag" else tf.cast(batch["tag"] > 0, tf.float32)
                 loss += tf.reduce_sum(counted * layers.cross_entropy(batch[name], scores[name]), 0)

@@ -1,6 +1,7 @@
 """The one training loop."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 
 import numpy as np
@@ -38,13 +39,24 @@ def train(
         with tf.control_dependencies(updates):
             return {"loss": tf.identity(loss)}
 
-    numbered = ({**batch, "step": np.array(n, np.float32)} for n, batch in enumerate(batches, 1))
+    numbered = (
+        {**batch, "step": np.array(n, np.float32)} for n, batch in enumerate(_ahead(batches), 1)
+    )
     first = next(numbered)
     session = Session(weights, first, step, seed=schedule.seed)
     with tqdm(islice(chain([first], numbered), steps), title, steps, mininterval=0.5) as progress:
         for batch in progress:
             progress.set_postfix_str(f"loss={session(batch)['loss']:.3f}", refresh=False)
     return session.weights()
+
+
+def _ahead(batches: Iterator[Arrays]) -> Iterator[Arrays]:
+    """Make each batch while TensorFlow, which needs no Python, works on the one before."""
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, batches)
+        while True:
+            batch, coming = coming.result(), worker.submit(next, batches)
+            yield batch
 
 
 def _update(

@@ -20,23 +20,27 @@ def tags_of(types: Array, inside: Array) -> Array:
     return np.where(types < 0, 0, 2 * types + 1 + inside)
 
 
-def spans_of(tags: Iterable[int]) -> list[tuple[range, int]]:
-    """The pieces and the type of each entity. An I that continues nothing counts as a B."""
-    spans: list[tuple[range, int]] = []
-    for position, tag in enumerate(tags):
-        kind, inside = divmod(tag - 1, 2)
-        if tag and inside and spans and (spans[-1][0].stop, spans[-1][1]) == (position, kind):
-            spans[-1] = (range(spans[-1][0].start, position + 1), kind)
-        elif tag:
-            spans.append((range(position, position + 1), kind))
-    return spans
+def best_spans(scores: Array) -> list[tuple[range, int]]:
+    """The pieces and the type of each entity, in the valid sequence of tags that scores highest.
 
-
-def allowed_transitions(count: int) -> Array:
-    """Whether the column's tag may follow the row's: an I needs a B or an I of its type."""
-    before, after = np.ogrid[:count, :count]
-    allowed: Array = (after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1)
-    return allowed
+    This is Viterbi's algorithm. `scores` is (pieces, tags).
+    """
+    gains = scores - scores[:, :1]
+    begin, go_on = gains[:, 1::2], gains[:, 2::2]
+    # By type, how far the best path that is in it at a piece is ahead of the best before the piece.
+    ahead = begin.copy()
+    for at in range(1, len(scores)):
+        behind = ahead[at - 1] - max(ahead[at - 1].max(), 0)
+        np.maximum(ahead[at], behind + go_on[at], out=ahead[at])
+    spans, stop = [], len(scores)
+    while stop:
+        start, kind = stop - 1, int(ahead[stop - 1].argmax())
+        if ahead[start, kind] > 0:
+            while ahead[start, kind] > begin[start, kind]:
+                start -= 1
+            spans.append((range(start, stop), kind))
+        stop = start
+    return spans[::-1]
 
 
 def aligned(pieces: Sequence[Piece], entities: Iterable[Entity]) -> Iterator[tuple[range, Entity]]:

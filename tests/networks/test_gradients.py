@@ -1,15 +1,14 @@
 """The hand-written mathematics, against slow and obvious references."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
-from rasa_joint_slu.models.decoding import best_path
 from rasa_joint_slu.networks.crf import crf_loss
 from rasa_joint_slu.networks.lstm import lstm
-from rasa_joint_slu.text.tags import allowed_transitions
+from rasa_joint_slu.text.tags import best_spans
 
 
 def normal(seed, *shape):
@@ -42,29 +41,47 @@ def test_the_lstm_and_its_gradient_follow_the_papers_equations():
         np.testing.assert_allclose(fused, plain, atol=1e-4)
 
 
-def path_scores(scores, transitions):
-    allowed = allowed_transitions(len(transitions))
-    return {
-        path: scores[range(len(path)), path].sum() + transitions[(0, *path[:-1]), path].sum()
-        for path in product(range(len(transitions)), repeat=len(scores))
-        if allowed[(0, *path[:-1]), path].all()
-    }
+def valid_paths(length, count):
+    """An I, which is even and not 0, needs the B or the I of its type before it."""
+    return [
+        path
+        for path in product(range(count), repeat=length)
+        if all(not b or b % 2 or a in (b - 1, b) for a, b in pairwise((0, *path)))
+    ]
 
 
-def test_the_crf_sums_over_valid_paths_and_ignores_padding():
-    scores, transitions = 3 * normal(1, 4, 2, 5), normal(2, 5, 5)
+def test_the_crf_and_its_gradient_sum_over_valid_paths_and_ignore_padding():
+    scores = tf.constant(3 * normal(1, 4, 2, 5))
     tags, lengths = np.array([[1, 2, 0, 3], [3, 4, 0, 0]], np.int32).T, [4, 2]
     mask = (np.arange(4)[:, None] < lengths).astype(np.float32)
-    losses = crf_loss(*map(tf.constant, (scores, tags, mask, transitions)))
-    for row, length in enumerate(lengths):
-        paths = path_scores(scores[:length, row], transitions)
-        expected = np.logaddexp.reduce(list(paths.values())) - paths[tuple(tags[:length, row])]
-        assert losses[row].numpy() == pytest.approx(expected, abs=1e-3)
+
+    def plain_loss(row, length):
+        def score(path):
+            return tf.reduce_sum(scores[:length, row] * tf.one_hot(path, 5), axis=[-2, -1])
+
+        return tf.reduce_logsumexp(score(valid_paths(length, 5))) - score(tags[:length, row])
+
+    with tf.GradientTape(persistent=True) as tape:
+        tape.watch(scores)
+        quick = crf_loss(scores, tf.constant(tags), tf.constant(mask)) * [1, 2]
+        plain = tf.stack([plain_loss(*pair) for pair in enumerate(lengths)]) * [1, 2]
+    np.testing.assert_allclose(quick, plain, atol=1e-3)
+    np.testing.assert_allclose(*(tape.gradient(one, scores) for one in (quick, plain)), atol=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(10))
+def test_the_crf_stays_finite_where_the_network_is_sure_of_an_invalid_path():
+    scores = tf.constant(200 * normal(1, 256, 2, 5))
+    with tf.GradientTape() as tape:
+        tape.watch(scores)
+        losses = crf_loss(scores, tf.zeros([256, 2], tf.int32), tf.ones([256, 2]))
+    assert np.isfinite(losses).all()
+    assert np.abs(tape.gradient(losses, scores)).max() <= 1.001
+
+
+@pytest.mark.parametrize("seed", range(30))
 def test_viterbi_finds_the_best_valid_path(seed):
-    scores, transitions = 3 * normal(seed, 4, 5), normal(seed + 100, 5, 5)
-    paths = path_scores(scores, transitions)
-    limited = np.where(allowed_transitions(5), transitions, -np.inf)
-    assert tuple(best_path(scores, limited)) == max(paths, key=paths.get)
+    scores, found = 3 * normal(seed, 5, 5), np.zeros(5, int)
+    for span, kind in best_spans(scores):
+        found[span] = 2 * kind + 2
+        found[span[0]] -= 1
+    assert tuple(found) == max(valid_paths(5, 5), key=lambda path: scores[range(5), path].sum())
