@@ -20,6 +20,10 @@ class Parameter:
     axes: tuple[Axis, ...]
     spread: float | None = None
     """Values start within this distance of 0. None is Glorot's choice."""
+    pace: float = 1.0
+    """How many times the usual learning rate it is trained at."""
+    parts: Array | None = None
+    """(parts, columns): 1 where a column has a part. Columns also learn through their parts."""
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """The joint network: one pass over the pieces scores the intent and every tag."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import tensorflow as tf
 
@@ -11,10 +12,11 @@ from rasa_joint_slu.networks.encoders import RecurrentEncoder
 from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
 from rasa_joint_slu.networks.parameters import Parameter, Tensors
 from rasa_joint_slu.settings import TaggerSettings
+from rasa_joint_slu.text.tags import tag_parts
 
 _PAPER_SPREAD = 0.01
-# Lets the few weights of the context keep pace with the many of the words.
-_CONTEXT_GAIN = 3.0
+# These let the few weights of the context and of the intent keep up with the many of the words.
+_CONTEXT_PACE, _INTENT_PACE = 3.0, 8.0
 _SECOND_UNITS, _SECOND_SHARE = 128, 0.4
 
 
@@ -43,23 +45,29 @@ class TaggerNetwork:
         }
         for name, labels in heads.items():
             self.parameters |= dense_parameters(name, size, labels, spread)
-        if settings.second_opinion and not inputs.sentence_vectors:
+        if settings.second_opinion:
             self.parameters |= dense_parameters("window", 3 * width, _SECOND_UNITS)
-            self.parameters |= dense_parameters("second", _SECOND_UNITS, intents)
+            self.parameters |= dense_parameters(
+                "second", _SECOND_UNITS + inputs.sentence_vectors, intents
+            )
         if inputs.contexts:
-            self.parameters["context"] = Parameter((inputs.contexts, width), 0.05)
-            self.parameters["context_intent"] = Parameter((inputs.contexts, intents), 0)
+            self.parameters["context"] = Parameter((inputs.contexts, width), 0.15, _CONTEXT_PACE)
+            self.parameters["context_intent"] = Parameter(
+                (inputs.contexts, intents), 0, _CONTEXT_PACE
+            )
             self._staying = Staying(inputs.contexts, kin, size + inputs.sentence_vectors)
             self.parameters |= self._staying.parameters
         if "tag" in heads and not settings.intent_at_eos:
-            self.parameters["intent_tag"] = Parameter((intents, heads["tag"]), 0)
+            parts = tag_parts(len(heads["tag"]))
+            self.parameters["tag"] = replace(self.parameters["tag"], parts=parts)
+            self.parameters["intent_tag"] = Parameter((intents, heads["tag"]), 0, _INTENT_PACE)
 
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
         lengths = batch["lengths"]
         mask = layers.mask_of(lengths)
         pieces = words = layers.embed(weights, batch)
         if "context" in weights:
-            pieces += mask[:, :, None] * (_CONTEXT_GAIN * batch["context"] @ weights["context"])
+            pieces += mask[:, :, None] * (batch["context"] @ weights["context"])
         pieces = drop(pieces, dropout)
         if self._settings.intent_at_eos:
             # The paper's <EOS> is a piece without features. Its tag is the intent.
@@ -73,21 +81,28 @@ class TaggerNetwork:
             summary = tf.concat([drop(layers.max_pool(states, mask), dropout), bag], axis=1)
             states = tf.concat([drop(states, dropout), pieces], axis=2)
 
-        if "sentence_vectors" in batch:
-            summary = tf.concat([summary, drop(batch["sentence_vectors"], dropout)], axis=1)
+        def with_sentence(values: tf.Tensor) -> tf.Tensor:
+            if "sentence_vectors" not in batch:
+                return values
+            return tf.concat([values, drop(batch["sentence_vectors"], dropout)], axis=1)
+
+        summary = with_sentence(summary)
         intent = dense(weights, "intent", summary)
         if "context" in weights:
-            intent += _CONTEXT_GAIN * batch["context"] @ weights["context_intent"]
+            intent += batch["context"] @ weights["context_intent"]
             intent += self._staying.scores(weights, summary, batch["context"])
         scores = {name: dense(weights, name, states) for name in self._heads}
         blend = intent
         if "second" in weights:
             windows = tf.nn.relu(layers.convolve(weights, words, mask))
-            scores["second"] = dense(weights, "second", drop(windows, dropout))
+            scores["second"] = dense(weights, "second", with_sentence(drop(windows, dropout)))
             blend = (1 - _SECOND_SHARE) * intent + _SECOND_SHARE * scores["second"]
         mixed = with_linear(intent, batch, self._settings.network_weight * blend)
         if "intent_tag" in weights:
-            scores["tag"] += tf.stop_gradient(tf.nn.softmax(mixed)) @ weights["intent_tag"]
+            belief = tf.stop_gradient(tf.nn.softmax(mixed))
+            if "label" in batch:  # Early in training, the network's own belief is of little use.
+                belief = (belief + tf.one_hot(batch["label"], belief.shape[1])) / 2
+            scores["tag"] += belief @ weights["intent_tag"]
         return {"label": intent, "mixed": mixed, **scores}
 
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:

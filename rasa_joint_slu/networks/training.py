@@ -1,8 +1,9 @@
 """The one training loop."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
+from typing import TypeVar
 
 import numpy as np
 import tensorflow as tf
@@ -16,6 +17,9 @@ from rasa_joint_slu.settings import Schedule, Settings
 _WARM_UP = 0.1
 _CLIP = 5.0
 _BETA1, _BETA2, _EPSILON = 0.9, 0.99, 1e-8
+_PARTS = "_parts"
+
+Weight = TypeVar("Weight", Array, tf.Tensor)
 
 
 def train(
@@ -30,12 +34,18 @@ def train(
     schedule = settings.schedule
 
     def step(variables: Tensors, batch: Tensors) -> Tensors:
-        loss = network.loss(variables, batch, network.forward(variables, batch, settings.dropout))
+        whole = _whole(network, variables)
+        loss = network.loss(whole, batch, network.forward(whole, batch, settings.dropout))
         gradients, _ = tf.clip_by_global_norm(tf.gradients(loss, list(variables.values())), _CLIP)
-        updates = [
-            _update(variable, gradient, batch["step"], steps, schedule, name == "table")
-            for (name, variable), gradient in zip(variables.items(), gradients, strict=True)
-        ]
+        done = batch["step"] / (steps + 1)
+        ramp = tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        updates = []
+        for (name, variable), gradient in zip(variables.items(), gradients, strict=True):
+            pace = network.parameters[name.removesuffix(_PARTS)].pace
+            pace *= ramp if schedule.optimiser == "adam" else 1
+            updates.append(
+                _update(variable, gradient, batch["step"], pace, schedule, name == "table")
+            )
         with tf.control_dependencies(updates):
             return {"loss": tf.identity(loss)}
 
@@ -43,11 +53,25 @@ def train(
         {**batch, "step": np.array(n, np.float32)} for n, batch in enumerate(_ahead(batches), 1)
     )
     first = next(numbered)
-    session = Session(weights, first, step, seed=schedule.seed)
+    parts = {
+        name + _PARTS: np.zeros((one.shape[0], len(one.parts)), np.float32)
+        for name, one in network.parameters.items()
+        if one.parts is not None
+    }
+    session = Session({**weights, **parts}, first, step, seed=schedule.seed)
     with tqdm(islice(chain([first], numbered), steps), title, steps, mininterval=0.5) as progress:
         for batch in progress:
             progress.set_postfix_str(f"loss={session(batch)['loss']:.3f}", refresh=False)
-    return session.weights()
+    return _whole(network, session.weights())
+
+
+def _whole(network: Network, weights: Mapping[str, Weight]) -> dict[str, Weight]:
+    """Add to each column what its parts have learnt. A trained network needs them no more."""
+    whole = {name: weights[name] for name in network.parameters}
+    for name, parameter in network.parameters.items():
+        if parameter.parts is not None:
+            whole[name] = whole[name] + weights[name + _PARTS] @ parameter.parts
+    return whole
 
 
 def _ahead(batches: Iterator[Arrays]) -> Iterator[Arrays]:
@@ -63,7 +87,7 @@ def _update(
     variable: tf.Variable,
     gradient: tf.Tensor | tf.IndexedSlices,
     step: tf.Tensor,
-    steps: int,
+    pace: tf.Tensor | float,
     schedule: Schedule,
     table: bool,
 ) -> tf.Operation:
@@ -72,10 +96,7 @@ def _update(
     def memory(start: float = 0.0) -> tf.Tensor:
         return tf.Variable(tf.fill(variable.shape, start)).handle
 
-    rate = schedule.table_rate if table else schedule.learning_rate
-    if schedule.optimiser == "adam":
-        done = step / (steps + 1)
-        rate *= tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+    rate = pace * (schedule.table_rate if table else schedule.learning_rate)
     if table:
         rows = {"grad": gradient.values, "indices": gradient.indices}
         return tf.raw_ops.ResourceSparseApplyAdagrad(

@@ -15,6 +15,13 @@ def tag_names(types: Sequence[str]) -> list[str]:
     return ["O", *(f"{prefix}-{name}" for name in types for prefix in "BI")]
 
 
+def tag_parts(count: int) -> Array:
+    """What tags have in common, as (parts, tags): first O, B and I, then O again and each type."""
+    tags = np.arange(count)
+    positions, types = np.where(tags, 2 - tags % 2, 0), (tags + 1) // 2
+    return np.hstack([np.eye(3)[positions], np.eye(count // 2 + 1)[types]]).T.astype(np.float32)
+
+
 def tags_of(types: Array, inside: Array) -> Array:
     """The tags of pieces, from each one's type (-1 for none) and whether it goes on a span."""
     return np.where(types < 0, 0, 2 * types + 1 + inside)
