@@ -7,7 +7,7 @@ remember is then the type that it is in, with O as a type that never goes on.
 
 import tensorflow as tf
 
-from rasa_joint_slu.networks.loops import Gradient, scan
+from rasa_joint_slu.networks.own_gradient import scan, with_gradient
 
 _LEAST = 1e-20
 
@@ -16,20 +16,15 @@ _Pair = tuple[tf.Tensor, tf.Tensor]
 
 def crf_loss(scores: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     """Each sequence's negative log-likelihood. Its gradient is each tag's probability, less 1."""
-    count = scores.shape[2]
+    lowered = scores - tf.reduce_max(scores, axis=2, keepdims=True)
+    wanted = tf.one_hot(tags, scores.shape[2])
+    totals, shares = _paths((tf.exp(lowered) + _LEAST) * mask[:, :, None], mask)
+    losses = tf.math.log(totals) - mask * tf.reduce_sum(lowered * wanted, axis=2)
 
-    def forward_backward(scores: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
-        scores -= tf.reduce_max(scores, axis=2, keepdims=True)
-        wanted = tf.one_hot(tags, count)
-        totals, shares = _paths((tf.exp(scores) + _LEAST) * mask[:, :, None], mask)
-        losses = tf.math.log(totals) - mask * tf.reduce_sum(scores * wanted, axis=2)
+    def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        return ((shares - wanted) * (mask * upstream)[:, :, None],)
 
-        def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            return ((shares - wanted) * (mask * upstream)[:, :, None],)
-
-        return tf.reduce_sum(losses, axis=0), gradient
-
-    return tf.custom_gradient(forward_backward)(scores)
+    return with_gradient(tf.reduce_sum(losses, axis=0), [scores], gradient)
 
 
 def _paths(emitted: tf.Tensor, mask: tf.Tensor) -> _Pair:

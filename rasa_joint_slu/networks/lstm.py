@@ -2,15 +2,12 @@
 
 import tensorflow as tf
 
-from rasa_joint_slu.networks.loops import Gradient, scan
+from rasa_joint_slu.networks.own_gradient import scan, with_gradient
 
 
 def lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
     """The hidden states. `kernel` is (input + hidden, 4 * hidden)."""
-    return tf.custom_gradient(_lstm)(pieces, tf.identity(kernel), tf.identity(bias))
-
-
-def _lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+    kernel, bias = tf.identity(kernel), tf.identity(bias)
     hidden = kernel.shape[1] // 4
     zeros = tf.zeros([tf.shape(pieces)[1], hidden])
     run = tf.raw_ops.BlockLSTM(
@@ -53,4 +50,4 @@ def _lstm(pieces: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Ten
             tf.reduce_sum(gates, axis=0),
         )
 
-    return run.h, gradient
+    return with_gradient(run.h, [pieces, kernel, bias], gradient)

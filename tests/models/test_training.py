@@ -1,10 +1,12 @@
 """Each network fits a tiny set, and is the same after saving and loading."""
 
+import gc
 from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import Context, Example, Vectors
@@ -55,6 +57,21 @@ def test_the_domain_model_fits_and_reloads(bot_with, tmp_path, preset):
     found = frames(model, bot)
     assert [next(iter(one.domains)) for one in found] == [DOMAINS[e.intent] for e in bot.examples]
     assert frames(DomainModel.load(tmp_path), bot) == found
+
+
+@pytest.mark.parametrize(
+    ("kind", "preset"), [(Tagger, DEFAULT_TAGGER), (DomainModel, DEFAULT_CLASSIFIER)]
+)
+def test_a_model_that_is_dropped_leaves_no_graph_behind(bot, kind, preset):
+    def graphs():
+        gc.collect()
+        return sum(type(item) is tf.Graph for item in gc.get_objects())
+
+    counts = []
+    for _ in range(2):
+        kind.fit(bot, brief(preset, epochs=1))
+        counts.append(graphs())
+    assert counts[1] == counts[0]
 
 
 def test_the_seed_decides_the_weights(bot):

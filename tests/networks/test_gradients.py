@@ -15,6 +15,15 @@ def normal(seed, *shape):
     return np.random.default_rng(seed).normal(size=shape).astype(np.float32)
 
 
+def with_gradients(layer, *arrays):
+    """The layer's output, and the gradient of a weighted sum of it with respect to each input."""
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        inputs = [tf.constant(array) for array in arrays]
+        output = layer(*inputs)
+        gradients = tf.gradients(output * normal(9, *output.shape), inputs)
+        return session.run([output, *map(tf.convert_to_tensor, gradients)])
+
+
 def plain_lstm(pieces, kernel, bias):
     hidden = cell = tf.zeros([pieces.shape[1], kernel.shape[1] // 4])
     states = []
@@ -29,14 +38,8 @@ def plain_lstm(pieces, kernel, bias):
 
 
 def test_the_lstm_and_its_gradient_follow_the_papers_equations():
-    inputs = [tf.constant(normal(n, *shape)) for n, shape in enumerate([(5, 2, 3), (7, 16), (16,)])]
-    results = []
-    for layer in (lstm, plain_lstm):
-        with tf.GradientTape() as tape:
-            tape.watch(inputs)
-            states = layer(*inputs)
-            loss = tf.reduce_sum(states * normal(9, 5, 2, 4))
-        results.append([states, *tape.gradient(loss, inputs)])
+    inputs = [normal(n, *shape) for n, shape in enumerate([(5, 2, 3), (7, 16), (16,)])]
+    results = [with_gradients(layer, *inputs) for layer in (lstm, plain_lstm)]
     for fused, plain in zip(*results, strict=True):
         np.testing.assert_allclose(fused, plain, atol=1e-4)
 
@@ -51,31 +54,33 @@ def valid_paths(length, count):
 
 
 def test_the_crf_and_its_gradient_sum_over_valid_paths_and_ignore_padding():
-    scores = tf.constant(3 * normal(1, 4, 2, 5))
     tags, lengths = np.array([[1, 2, 0, 3], [3, 4, 0, 0]], np.int32).T, [4, 2]
     mask = (np.arange(4)[:, None] < lengths).astype(np.float32)
 
-    def plain_loss(row, length):
+    def plain_loss(scores, row, length):
         def score(path):
             return tf.reduce_sum(scores[:length, row] * tf.one_hot(path, 5), axis=[-2, -1])
 
         return tf.reduce_logsumexp(score(valid_paths(length, 5))) - score(tags[:length, row])
 
-    with tf.GradientTape(persistent=True) as tape:
-        tape.watch(scores)
-        quick = crf_loss(scores, tf.constant(tags), tf.constant(mask)) * [1, 2]
-        plain = tf.stack([plain_loss(*pair) for pair in enumerate(lengths)]) * [1, 2]
-    np.testing.assert_allclose(quick, plain, atol=1e-3)
-    np.testing.assert_allclose(*(tape.gradient(one, scores) for one in (quick, plain)), atol=1e-4)
+    def plain(scores):
+        return tf.stack([plain_loss(scores, *pair) for pair in enumerate(lengths)])
+
+    def quick(scores):
+        return crf_loss(scores, tf.constant(tags), tf.constant(mask))
+
+    results = [with_gradients(loss, 3 * normal(1, 4, 2, 5)) for loss in (quick, plain)]
+    for found, expected in zip(*results, strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
 def test_the_crf_stays_finite_where_the_network_is_sure_of_an_invalid_path():
-    scores = tf.constant(200 * normal(1, 256, 2, 5))
-    with tf.GradientTape() as tape:
-        tape.watch(scores)
-        losses = crf_loss(scores, tf.zeros([256, 2], tf.int32), tf.ones([256, 2]))
+    losses, gradient = with_gradients(
+        lambda scores: crf_loss(scores, tf.zeros([256, 2], tf.int32), tf.ones([256, 2])),
+        200 * normal(1, 256, 2, 5),
+    )
     assert np.isfinite(losses).all()
-    assert np.abs(tape.gradient(losses, scores)).max() <= 1.001
+    assert np.abs(gradient).max() <= 1.001 * np.abs(normal(9, 2)).max()
 
 
 @pytest.mark.parametrize("seed", range(30))
