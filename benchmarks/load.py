@@ -154,8 +154,11 @@ def traffic_row(name: str, model: Path) -> list[str]:
     return [name, *speeds, f"{figures['same']} of {CONVERSATIONS}"]
 
 
-def endurance_rows(model: Path) -> list[list[str]]:
-    swaps = remembered(model.with_name("swaps.json"), partial(model_swaps, model, SWAPS))
+def endurance_rows(model: Path, diet: Path) -> list[list[str]]:
+    swaps, diet_swaps = (
+        remembered(one.with_name("swaps.json"), partial(model_swaps, one, SWAPS))
+        for one in (model, diet)
+    )
     parses = remembered(model.with_name("parses.json"), partial(many_parses, model, PARSES))
 
     def course(megabytes: list[float]) -> str:
@@ -173,6 +176,7 @@ def endurance_rows(model: Path) -> list[list[str]]:
             f"{parses['same']:,} of {parses['threaded']:,}",
         ],
         [f"Server's memory after 1 / {SWAPS // 2} / {SWAPS} model swaps", course(swaps)],
+        ["The same with DIET", course(diet_swaps)],
     ]
 
 
@@ -192,7 +196,7 @@ def main() -> None:
     ]
     rows = [traffic_row("Both components", joint), traffic_row("DIET", diet)]
     publish("benchmarks", "load", header, rows)
-    publish("benchmarks", "endurance", ["Check", "Result"], endurance_rows(joint))
+    publish("benchmarks", "endurance", ["Check", "Result"], endurance_rows(joint, diet))
 
 
 if __name__ == "__main__":

@@ -8,10 +8,10 @@ from benchmarks.runs import ROOT, Figures
 NOTHING = "\N{EN DASH}"
 
 
-def percent(runs: Sequence[Figures], name: str) -> str:
+def percent(runs: Sequence[Figures], name: str, digits: int = 1) -> str:
     """The mean of a fraction over the runs, if they have it."""
     values = [run[name] for run in runs if run.get(name) is not None]
-    return f"{100 * mean(values):.1f}" if values else NOTHING
+    return f"{100 * mean(values):.{digits}f}" if values else NOTHING
 
 
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

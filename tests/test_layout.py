@@ -10,7 +10,9 @@ import pytest
 import rasa_joint_slu
 
 PACKAGE = Path(rasa_joint_slu.__file__).parent
-LAYERS = ["text", "context", "networks", "models", "pretrained", "components", "evaluation", "cli"]
+WITHOUT_RASA = ["text", "context", "networks", "models", "pretrained", "corpora"]
+WITH_RASA = ["components", "evaluation", "cli"]
+LAYERS = WITHOUT_RASA + WITH_RASA
 
 
 def imports_by_part():
@@ -28,7 +30,7 @@ def imports_by_part():
 @pytest.mark.parametrize(
     ("library", "allowed"),
     [
-        ("rasa", {"components", "evaluation", "cli"}),
+        ("rasa", set(WITH_RASA)),
         ("tensorflow", {"networks"}),
         ("onnxruntime", {"pretrained"}),
         ("huggingface_hub", {"pretrained"}),

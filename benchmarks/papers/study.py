@@ -4,18 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from statistics import mean, stdev
-from typing import Any, TypeVar
+from statistics import stdev
+from typing import Any
 
 from benchmarks.corpus import Dialogue, read_dialogues
 from benchmarks.runs import RUNS, Figures, remembered
-from benchmarks.tables import NOTHING
-from rasa_joint_slu.settings import Settings
+from benchmarks.tables import percent
+from rasa_joint_slu.settings import AnySettings
 
 PAGE = "papers"
 SEEDS = 3
-
-AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,5 @@ def percents(runs: Sequence[Figures], figure: str) -> list[float]:
 def cell(runs: Sequence[Figures], figure: str, digits: int = 1) -> str:
     """The mean in percent and, of several runs, the standard deviation."""
     values = percents(runs, figure)
-    if not values:
-        return NOTHING
     spread = f" ± {stdev(values):.{digits}f}" if len(values) > 1 else ""
-    return f"{mean(values):.{digits}f}{spread}"
+    return percent(runs, figure, digits) + spread

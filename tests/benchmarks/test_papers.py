@@ -6,10 +6,11 @@ import pytest
 
 from benchmarks.corpus import Dialogue, rows_of
 from benchmarks.papers import atis, hwu64, sgd
-from benchmarks.papers.study import NOTHING, cell, scheduled
+from benchmarks.papers.study import cell, scheduled
 from benchmarks.papers.svm import Features, Svm, guessed_domains
 from benchmarks.papers.unrolled import Recurrence, UnrolledModel
 from benchmarks.runs import ROOT
+from benchmarks.tables import NOTHING
 from rasa_joint_slu.settings import PAPER_CLASSIFIER
 
 BRIEF = scheduled(PAPER_CLASSIFIER, min_steps=150)
