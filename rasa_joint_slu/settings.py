@@ -163,10 +163,7 @@ class TaggerSettings(Settings):
 
 DEFAULT_TAGGER = TaggerSettings()
 DEFAULT_CLASSIFIER = Settings(
-    schedule=Schedule(min_steps=400),
-    context=("domain", "action", "slot"),
-    width=48,
-    hidden=100,
+    schedule=Schedule(min_steps=400), context=("domain", "action", "slot"), width=48, hidden=100
 )
 PAPER_TAGGER = TaggerSettings(
     schedule=Schedule(

@@ -10,7 +10,7 @@ from rasa_joint_slu.frames import Array, Example
 from rasa_joint_slu.models.balance import balanced
 from rasa_joint_slu.models.drawn_contexts import DrawnContexts
 from rasa_joint_slu.models.hiding import Hiding
-from rasa_joint_slu.models.reader import SENTENCE_LENGTH, Reader, Text
+from rasa_joint_slu.models.reader import Reader, Text
 from rasa_joint_slu.models.variation import Pass, Variations, ranges, starts_of
 from rasa_joint_slu.settings import Settings
 
@@ -106,5 +106,5 @@ class Batches:
         if self.reader.inputs.contexts:
             batch["context"] = self.contexts.vectors(situations)
         if self.reader.inputs.sentence_vectors:
-            batch["sentence_vectors"] = SENTENCE_LENGTH * self._sentences[chosen]
+            batch["sentence_vectors"] = self._sentences[chosen]
         return batch

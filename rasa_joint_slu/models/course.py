@@ -14,7 +14,7 @@ from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
 from rasa_joint_slu.context.stories import Situation, Walk, walk
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import MAX_CHARACTERS, Example
+from rasa_joint_slu.frames import MAX_CHARACTERS, Array, Example
 from rasa_joint_slu.models import made_up
 from rasa_joint_slu.models.babble import Babble
 from rasa_joint_slu.models.batches import Batches, Labeller
@@ -22,7 +22,7 @@ from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.drawn_contexts import DrawnContexts
 from rasa_joint_slu.models.hiding import Hiding
 from rasa_joint_slu.models.linear import LinearModel
-from rasa_joint_slu.models.reader import Reader
+from rasa_joint_slu.models.reader import Reader, Text
 from rasa_joint_slu.models.texts import read_examples
 from rasa_joint_slu.models.variation import Variations
 from rasa_joint_slu.settings import Settings
@@ -82,28 +82,38 @@ def prepare(bot: Bot, settings: Settings, count: int, label: Labeller, title: st
     reader, counts = Reader.fit(texts, gazetteer, parts, settings.words_only)
     linear, doubts = None, np.full(len(examples), 0.5)
     if with_linear:
-        sentences = [reader.vectors.sentence(text.vectors) for text in texts]
         labels = np.array([label(example.intent, Situation()) for example in examples])
-        linear, own = LinearModel.fit(texts, sentences, labels, count, settings.schedule.balance)
-        doubts = np.interp(own, [_VAGUE, _CLEAR], [1, 0])
+        linear, doubts = _linear_and_doubts(reader, texts, labels, count, settings.schedule.balance)
         doubts[: len(vague)] = 1
 
     steps = settings.schedule.steps(len(examples))
     babble = Babble(examples, texts, Random(seed))
     spares = made_up.spares(reader, bot.glossary, babble, Random(seed))
-    noise = made_up.noise(babble) if settings.variation.noise else []
-    examples, texts = examples + [Example(text.string, None) for text in noise], texts + noise
+    if settings.variation.noise:
+        noise = made_up.noise(babble)
+        examples += [Example(text.string, None) for text in noise]
+        texts, doubts = texts + noise, np.pad(doubts, (0, len(noise)))
     names, random = _entity_names(examples), np.random.default_rng(seed)
     variations = Variations(examples, texts, spares, names, settings.variation, random)
     bags = reader.bags(variations.table)
     hiding = Hiding(bags, reader.inputs.features, counts, settings.variation, random)
-    contexts = DrawnContexts(
-        examples, doubts.tolist() + [0] * len(noise), histories, reader, random
-    )
+    contexts = DrawnContexts(examples, doubts.tolist(), histories, reader, random)
     batches = Batches(
         examples, texts, label, reader, variations, hiding, contexts, settings, random
     )
     return Course(reader, linear, batches, steps, names, answering, stories.form_domains)
+
+
+def _linear_and_doubts(
+    reader: Reader, texts: Sequence[Text], labels: Array, count: int, balance: float
+) -> tuple[LinearModel, Array]:
+    """The linear model and, from 0 to 1, how far each text needs its context."""
+    sentences = [reader.vectors.sentence(text.vectors) for text in texts]
+    linear, own = LinearModel.fit(texts, sentences, labels, count, balance)
+    if reader.inputs.contexts and reader.inputs.sentence_vectors:
+        # With dense features it can learn even the vague examples by heart.
+        _, own = LinearModel.fit(texts, [one[:0] for one in sentences], labels, count, balance)
+    return linear, np.interp(own, [_VAGUE, _CLEAR], [1, 0])
 
 
 def _entity_names(examples: Sequence[Example]) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ With ten examples an intent it is as good as the network, and they err in differ
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -23,7 +23,6 @@ _LABELS_AT_ONCE = 16
 _MOST_RIVALS = 8000
 # Each part of a row has a fixed length: words, pairs of words, character n-grams.
 _LENGTHS = (0.5, 0.45, 0.75)
-_SENTENCE_LENGTH = 1.5
 _BIAS = 0.3
 
 
@@ -44,6 +43,23 @@ class LinearModel:
         scores: Array = row.values @ self.weights[row.ids]
         return scores
 
+    def arrays(self) -> dict[str, Array]:
+        """The stored form. Most weights are 0, and Rasa's gzip would take seconds over those."""
+        used = self.weights != 0
+        return {
+            "rarity": self.rarity.astype(np.float16),
+            "linear": self.weights[used].astype(np.float16),
+            "linear_used": np.packbits(used),
+            "linear_shape": np.array(used.shape, np.int64),
+        }
+
+    @classmethod
+    def from_arrays(cls, names: Sequence[str], arrays: Mapping[str, Array]) -> "LinearModel":
+        weights = np.zeros(arrays["linear_shape"], np.float32)
+        used = np.unpackbits(arrays["linear_used"], count=weights.size).view(bool)
+        weights.ravel()[used] = arrays["linear"]
+        return cls(names, arrays["rarity"].astype(np.float32), weights)
+
     def _row(self, parts: Sequence[Sequence[str]], sentence: Array) -> _Row:
         """Unknown features count in a part's length, so unfamiliar text scores low everywhere."""
         unknown, find = len(self.names), self._index.get
@@ -56,7 +72,7 @@ class LinearModel:
         known = ids < unknown
         return _Row(
             np.concatenate([ids[known], np.arange(unknown, len(self.weights), dtype=np.int32)]),
-            np.concatenate([values[known], _SENTENCE_LENGTH * sentence, [_BIAS]], dtype=np.float32),
+            np.concatenate([values[known], sentence, [_BIAS]], dtype=np.float32),
         )
 
     @classmethod
@@ -70,9 +86,8 @@ class LinearModel:
     ) -> tuple["LinearModel", Array]:
         """The model for `count` labels, and the score that it gives each text's own label."""
         named = [_names(text) for text in texts]
-        common = Counter(chain.from_iterable(chain.from_iterable(named))).most_common(
-            _MOST_FEATURES
-        )
+        counts = Counter(chain.from_iterable(chain.from_iterable(named)))
+        common = counts.most_common(_MOST_FEATURES)
         frequency = np.array([*(seen for _, seen in common), 0], np.float32)
         rarity = np.sqrt(1 + np.log((1 + len(texts)) / (1 + frequency)))
         weights = np.zeros((len(common) + len(sentences[0]) + 1, count), np.float32)

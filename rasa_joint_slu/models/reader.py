@@ -15,7 +15,6 @@ from rasa_joint_slu.text.pieces import Piece, split
 
 _LONGEST_GRAM = 4
 _MOST_FEATURES = 60_000
-SENTENCE_LENGTH = 1.5
 
 
 class Text(NamedTuple):
@@ -91,10 +90,8 @@ class Reader:
             for span, label in text.matches:
                 for index in span:
                     marks[index].append(features.match(label, index > span.start))
-            for piece, names in zip(text.pieces, marks, strict=True):
-                word_ids, word_strengths = self._known_words.get(piece.word) or self._word(
-                    piece.word
-                )
+            for (_, _, word), names in zip(text.pieces, marks, strict=True):
+                word_ids, word_strengths = self._known_words.get(word) or self._word(word)
                 mark_ids = self._ids(names) if names else []
                 ids += word_ids + mark_ids
                 strengths += word_strengths + [1.0] * len(mark_ids)
@@ -142,9 +139,7 @@ class Reader:
             tokens = self.vectors.tokens(text.vectors, text.pieces)
             batch["token_vectors"] = tokens[:, None].repeat(size, axis=1)
         if self.inputs.sentence_vectors:
-            batch["sentence_vectors"] = SENTENCE_LENGTH * self.vectors.sentence(text.vectors)[
-                None
-            ].repeat(size, axis=0)
+            batch["sentence_vectors"] = np.tile(self.vectors.sentence(text.vectors), (size, 1))
         return batch
 
     def state(self) -> dict[str, Any]:

@@ -17,7 +17,10 @@ from rasa_joint_slu.settings import Settings
 
 # The linear model has no "none of these". A text that it scores lower everywhere votes for that.
 _NO_LABEL = np.float32(-0.45)
+# Unknown words lead a network astray, and leave a linear model as it was. So as the trust in the
+# network falls from 1, the linear model gains weight.
 _LEAST_TRUST = 0.2
+_LINEAR_IF_TRUSTED, _LINEAR_GAIN = 1.05, 0.85
 
 
 def softmax(scores: Array) -> Array:
@@ -39,11 +42,8 @@ class Scorer:
         self.reader = Reader.from_state(state["reader"])
         self.network = build(self.reader.inputs)
         self.weights = dict(arrays)
-        self._linear = None
-        if state["linear"] is not None:
-            self._linear = LinearModel(
-                state["linear"], arrays["rarity"].astype(np.float32), arrays["linear"]
-            )
+        names = state["linear"]
+        self._linear = None if names is None else LinearModel.from_arrays(names, arrays)
         weights = {name: arrays[name].astype(np.float32) for name in self.network.parameters}
         sample = self._batch(self.reader.read("?", Vectors()), Context())
         self._session = serve(self.network, weights, sample)
@@ -62,10 +62,9 @@ class Scorer:
         if start:
             carry_over(start.network, start.weights, network, weights)
         weights = train(network, weights, iter(course.batches), course.steps, settings, title)
-        weights |= {"rarity": linear.rarity, "linear": linear.weights} if linear else {}
+        arrays = {name: array.astype(np.float16) for name, array in weights.items()}
         state = {"reader": course.reader.state(), "linear": linear.names if linear else None}
-        halved = {name: array.astype(np.float16) for name, array in weights.items()}
-        return cls(settings, build, state, halved)
+        return cls(settings, build, state, arrays | linear.arrays() if linear else arrays)
 
     def scores(self, text: Text, context: Context) -> dict[str, Array]:
         """The network's outputs. `mixed` has its label scores with the linear model's."""
@@ -76,9 +75,8 @@ class Scorer:
         batch = self.reader.batch(text, [context, Context()] if compared else [context])
         if self._linear:
             scores = self._linear.scores(text, self.reader.vectors.sentence(text.vectors))
-            # Unknown words lead a network astray, and leave a linear model as it was.
             trust = max(self.reader.familiarity(text) ** 2, _LEAST_TRUST)
-            weight = self.settings.linear_weight * (1.9 - 0.85 * trust)
+            weight = self.settings.linear_weight * (_LINEAR_IF_TRUSTED + _LINEAR_GAIN * (1 - trust))
             batch["linear"] = weight * np.append(scores, _NO_LABEL)[None]
             batch["trust"] = np.array(trust, np.float32)
         return batch

@@ -29,6 +29,10 @@ from rasa_joint_slu.text.tags import tag_names
 TITLE = "JointTagger"
 # Even of the clearest messages, about one in fifty was meant otherwise.
 _MOST_SURE = 0.98
+# Many unlikely rivals add up to more doubt than is due. With more intents, the scores are therefore
+# sharpened, and that of "none of these" is lowered. Each is neutral at this number of intents.
+_SHARPENED_FROM, _LOWERED_FROM = 68, 15
+_SHARPNESS, _LOWERING = (0.9, 1.2), 0.7
 
 
 @dataclass(frozen=True)
@@ -102,9 +106,9 @@ class Tagger:
         return known[0] if known and typed.lower() not in map(str.lower, known) else typed
 
     def _ranking(self, scores: Array, most: int) -> Ranking:
-        # Many unlikely rivals add up to more doubt than is due, so both other doubts shrink.
-        sharpness = min(max((len(scores) / 68) ** 0.25, 0.9), 1.2)
-        scores[-1] -= 0.7 * math.log(max(len(scores) / 15, 1))
+        least, greatest = _SHARPNESS
+        sharpness = min(max((len(scores) / _SHARPENED_FROM) ** 0.25, least), greatest)
+        scores[-1] -= _LOWERING * math.log(max(len(scores) / _LOWERED_FROM, 1))
         shares = _MOST_SURE * softmax(sharpness * scores)[:-1]  # The last is "none of these".
         order = np.argsort(-shares, kind="stable")[: most or None].tolist()
         return {self.labels.intents[index]: shares.item(index) for index in order}

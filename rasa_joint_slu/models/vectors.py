@@ -9,7 +9,7 @@ from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import Array, Vectors
 from rasa_joint_slu.text.pieces import Piece, covering
 
-_TOKEN_LENGTH = 1.0
+_TOKEN_LENGTH, _SENTENCE_LENGTH = 1.0, 1.5
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,12 @@ class VectorReader:
         return rows * self.token_scale
 
     def sentence(self, vectors: Vectors) -> Array:
-        """The text's vector at length 1, or zeros."""
+        """The text's vector at a fixed length, or zeros."""
         if vectors.sentence is None or not self.sentence_width:
             return np.zeros(self.sentence_width, np.float32)
         _check_width(vectors.sentence, self.sentence_width)
-        return np.asarray(vectors.sentence / (np.linalg.norm(vectors.sentence) or 1), np.float32)
+        scale = _SENTENCE_LENGTH / (np.linalg.norm(vectors.sentence) or 1)
+        return np.asarray(scale * vectors.sentence, np.float32)
 
 
 def _check_width(vectors: Array, width: int) -> None:
