@@ -11,6 +11,13 @@ import yaml
 from benchmarks.corpus import Row
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes examples as `|` blocks, as authors do. Rasa reads quoted ones far more slowly."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
 def dialect(row: Row, number: int, own: Collection[str] = ()) -> Row:
     """The row with its letters rotated: new words, as hard to learn.
 
@@ -65,7 +72,9 @@ def write_bot(
     }
     (folder / "data").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).write_text(yaml.safe_dump({"version": "3.1", **content}, sort_keys=False))
+        document = {"version": "3.1", **content}
+        text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+        (folder / name).write_text(text, "utf-8")
     return ["--augmentation", "0"] if stories else ["nlu", "--nlu", "data/nlu.yml"]
 
 
