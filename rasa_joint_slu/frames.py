@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from numpy.typing import NDArray
@@ -77,6 +78,11 @@ class Frame:
 def ranked(scores: Mapping[str, float]) -> Ranking:
     """Sort by falling score. Ties keep their order."""
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
+
+
+def top(ranking: Ranking, most: int) -> Ranking:
+    """The `most` best or, for 0, all."""
+    return dict(islice(ranking.items(), most or None))
 
 
 def normalised(scores: Mapping[str, float]) -> Ranking:

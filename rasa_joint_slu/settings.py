@@ -25,7 +25,7 @@ class Schedule:
     learning_rate: float = 8e-3
     table_rate: float = 0.1
     """The embedding table always takes AdaGrad, which touches only the rows in a batch."""
-    table_start: float = 1e-6
+    adagrad_start: float = 1e-6
     """Where AdaGrad's sums of squares start."""
     balance: float = 0.5
     """From 0 to 1: how far intents with few examples are drawn as often as those with many."""
@@ -157,7 +157,7 @@ class TaggerSettings(Settings):
     def with_encoder(self, encoder: Encoder) -> "TaggerSettings":
         # Without gates, AdaGrad's first full-sized steps would saturate the recurrence.
         gateless = encoder == "rnn" and self.schedule.optimiser == "adagrad"
-        schedule = replace(self.schedule, table_start=0.1) if gateless else self.schedule
+        schedule = replace(self.schedule, adagrad_start=0.1) if gateless else self.schedule
         return replace(self, encoder=encoder, schedule=schedule)
 
 

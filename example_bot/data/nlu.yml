@@ -19,17 +19,17 @@ nlu:
     - what's it like outside
     - should I bring a jacket [tonight](day)
     - show me the forecast for [Monday](day)
-    - is it sunny in [miami](city)
+    - is it sunny in [Miami](city)
     - any storms expected around [Dallas](city) on [Thursday](day)
     - How windy is it in [Wellington](city)?
     - I'd like the weather report for [Paris](city), please
     - what will the weather be on [Wednesday](day) in [Toronto](city)
-    - chance of rain [sunday](day)
+    - chance of rain [Sunday](day)
     - can you check the weather for [Los Angeles](city)
     - how warm will it be in [Rome](city) [the day after tomorrow](day)
     - is it raining
     - how is the forecast looking for [Friday](day)
-    - find the weather for [austin](city)
+    - find the weather for [Austin](city)
 
 - intent: check_calendar
   metadata:
@@ -45,17 +45,17 @@ nlu:
     - any appointments [tonight](day)
     - check my calendar
     - What does my day look like?
-    - do I have time on [friday](day)
+    - do I have time on [Friday](day)
     - read me my agenda for [Tuesday](day)
     - have I got anything on [the day after tomorrow](day)
     - when is my next meeting
     - how full is my diary on [Saturday](day)
-    - am I booked [sunday](day)
+    - am I booked [Sunday](day)
     - is there a free slot in my schedule [tomorrow](day)
     - list my events for [today](day), please
     - what am I doing on [Friday](day)
     - Will I be free [next Tuesday](day)?
-    - open my calendar for [monday](day)
+    - open my calendar for [Monday](day)
     - what are my plans
 
 - intent: ask_hours
@@ -66,7 +66,7 @@ nlu:
     - What time does [Costco](place) close [today](day)?
     - is [the zoo](place) open on [Sunday](day)
     - opening hours of [the Louvre](place)
-    - hours for [home depot](place)
+    - hours for [Home Depot](place)
     - how late is [the pharmacy](place) open [tonight](day)
     - look up the hours for [Universal Studios](place)
     - when does it close
@@ -77,9 +77,9 @@ nlu:
     - Is [Central Park](place) still open?
     - can I visit [the science museum](place) on [Monday](day)
     - show me the business hours of [Whole Foods](place)
-    - what time do they open on [friday](day)
+    - what time do they open on [Friday](day)
     - is [the bank](place) closed [today](day)
-    - find the closing time for [sea world](place)
+    - find the closing time for [Sea World](place)
     - until when is [the swimming pool](place) open on [Thursday](day)
     - I need the hours for [city hall](place), please
     - what are the hours at [Trader Joe's](place)
@@ -100,7 +100,7 @@ nlu:
     - directions to [the airport]{"entity": "place", "role": "to"}
     - how do I get to [Central Park]{"entity": "place", "role": "to"}
     - take me to [the train station]{"entity": "place", "role": "to"}
-    - navigate to [costco]{"entity": "place", "role": "to"}
+    - navigate to [Costco]{"entity": "place", "role": "to"}
     - driving directions to [Tampa]{"entity": "city", "role": "to"}
     - I want to drive to [San Diego]{"entity": "city", "role": "to"}
     - which way is [the stadium]{"entity": "place", "role": "to"}
@@ -146,7 +146,7 @@ nlu:
     - and in [Berlin](city)
     - [Chicago](city)
     - in [New Orleans](city), please
-    - I meant [portland](city)
+    - I meant [Portland](city)
     - what about [tomorrow](day)
     - how about [Sunday](day)?
     - and on [Tuesday](day)
@@ -154,7 +154,7 @@ nlu:
     - [Saturday](day)
     - make that [Friday](day) instead
     - same for [this weekend](day)
-    - what about [Atlanta](city) on [monday](day)
+    - what about [Atlanta](city) on [Monday](day)
     - what about [the aquarium](place)
     - how about [Walmart](place)
     - and [the art museum](place)?

@@ -71,6 +71,10 @@ def evaluate(
     failures = [f"Failed: {failure}" for limit in limits if (failure := limit.failure(figures))]
     for line in (*(f"Note: {note}" for note in tests.notes), *failures):
         stderr.print(line, soft_wrap=True)
+    if unmeasured := [limit.metric for limit in limits if figures[limit.metric] is None]:
+        raise JointSluError(
+            f"--fail-under {', '.join(unmeasured)}: the test data has no labels to measure it with."
+        )
     return LIMIT_MISSED if failures else 0
 
 

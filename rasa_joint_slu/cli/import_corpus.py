@@ -13,6 +13,8 @@ WRITERS = {".yml": as_yaml, ".yaml": as_yaml, ".json": as_json}
 def import_corpus(source: Path, out: Path) -> None:
     if out.suffix not in WRITERS:
         raise JointSluError(f"--out {out}: Rasa only reads files that end in .yml, .yaml or .json.")
+    if out.parent.is_file():
+        raise JointSluError(f"--out {out}: {out.parent} is a file, not a folder.")
     sentences = read_corpus(source)
     _write_new(out, WRITERS[out.suffix](sentences))
     counts = {

@@ -5,7 +5,6 @@ from argparse import ArgumentTypeError
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.evaluation.metrics import METRICS
 
 
@@ -17,9 +16,7 @@ class Limit:
     def failure(self, scores: Mapping[str, float | None]) -> str | None:
         score = scores[self.metric]
         if score is None:
-            raise JointSluError(
-                f"--fail-under {self.metric}: the test data has no labels to measure it with."
-            )
+            return None
         if METRICS[self.metric].higher_is_better:
             missed, side = score < self.value, "below"
         else:

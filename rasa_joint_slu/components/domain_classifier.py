@@ -1,30 +1,26 @@
 """The graph node of the contextual domain classifier."""
 
-import re
 from typing import Any
 
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.nlu.classifiers.fallback_classifier import is_fallback_classifier_prediction
-from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.constants import INTENT, INTENT_RANKING_KEY, TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components import parse_data, pipeline
+from rasa_joint_slu.components import domain_slot, parse_data, pipeline
 from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
 from rasa_joint_slu.components.nlu_data import read_bot, vectors_of
 from rasa_joint_slu.components.options import settings_for
 from rasa_joint_slu.context.domains import domains_of
 from rasa_joint_slu.context.script import Script
-from rasa_joint_slu.frames import IntentDomains, Ranking
+from rasa_joint_slu.frames import Ranking
 from rasa_joint_slu.models.domain_model import TITLE, DomainModel
 from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, PAPER_CLASSIFIER
 from rasa_joint_slu.text.pieces import has_pieces
-
-_BUTTON = re.compile(r"/([^{@]+)")
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -53,7 +49,7 @@ class ContextualDomainClassifier(NetworkNode[DomainModel]):
         model, context = self._model_and_context(tracker)
         for message in messages:
             text = parse_data.readable_text(message, TITLE)
-            blind = message.get(parse_data.DOMAIN) is None
+            blind = not message.get(parse_data.IN_CONTEXT)
             with shown_to_user():
                 frame = model.predict(text, context, vectors_of(message), _intents(message), blind)
             # A fallback that was decided before this node stays on top.
@@ -62,23 +58,11 @@ class ContextualDomainClassifier(NetworkNode[DomainModel]):
             parse_data.set_domains(message, frame.domains)
             domains = frame.domains if has_pieces(text) else context.domains
             # Rasa reads a button's intent after the pipeline, and discards what we made of it.
-            if intent := _button(message, model.recall.intent_domains):
-                domains = domains_of({intent: 1.0}, model.recall.intent_domains, context.domains)
-            self._keep_slot(tracker, next(iter(domains), None))
+            known = model.recall.intent_domains
+            if intent := domain_slot.button_intent(message.get(TEXT) or "", known):
+                domains = domains_of({intent: 1.0}, known, context.domains)
+            domain_slot.keep(self._options["domain_slot"], tracker, next(iter(domains), None))
         return messages
-
-    def _keep_slot(self, tracker: DialogueStateTracker | None, domain: str | None) -> None:
-        """Set the slot from here: reporting the domain as an entity would break the bot's rules."""
-        name = self._options["domain_slot"]
-        if name and tracker and name in tracker.slots and tracker.get_slot(name) != domain:
-            tracker.update(SlotSet(name, domain))
-
-
-def _button(message: Message, intents: IntentDomains) -> str | None:
-    """A payload's intent, which need have no examples. "/etc is full" is only text."""
-    payload = _BUTTON.match(message.get(TEXT) or "")
-    name = payload[1].strip() if payload else ""
-    return name if name in intents or re.fullmatch(r"[^\s/]+", name) else None
 
 
 def _intents(message: Message) -> Ranking:

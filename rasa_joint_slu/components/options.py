@@ -1,6 +1,7 @@
 """Checks a component's options in `config.yml`, and turns them into settings."""
 
-from collections.abc import Callable, Collection, Mapping
+import logging
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple, get_args
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple, get_args
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_joint_slu.settings import AnySettings, Encoder
+
+logger = logging.getLogger(__name__)
 
 
 class _Rule(NamedTuple):
@@ -69,6 +72,15 @@ def checked(
         name: value if config.get(name) is None else config[name]
         for name, value in defaults.items()
     }
+
+
+def warn_of_unknown_types(component: str, excluded: Iterable[str], types: Collection[str]) -> None:
+    for name in excluded:
+        if name not in types:
+            logger.warning(
+                f"The option `exclude_entities` of {component} names '{name}', and no example has "
+                f"an entity of that type. {suggestion(name, types)}Correct it, or take it out."
+            )
 
 
 def suggestion(typed: str, names: Collection[str]) -> str:

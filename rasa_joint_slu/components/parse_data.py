@@ -2,18 +2,19 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from typing import Any
 
 from rasa.nlu.classifiers import LABEL_RANKING_LENGTH
 from rasa.shared.nlu.constants import ENTITIES, INTENT, INTENT_RANKING_KEY, TEXT
 from rasa.shared.nlu.training_data.message import Message
 
-from rasa_joint_slu.frames import MAX_CHARACTERS, Entity, Ranking
+from rasa_joint_slu.frames import MAX_CHARACTERS, Entity, Ranking, top
 
 logger = logging.getLogger(__name__)
 
 DOMAIN, DOMAIN_RANKING = "domain", "domain_ranking"
+# Tells later components that the intents were ranked with the history in view. It is not output.
+IN_CONTEXT = "joint_slu_in_context"
 
 Json = dict[str, Any]
 
@@ -37,17 +38,15 @@ def as_ranking(labels: Iterable[Mapping[str, Any]] | None) -> Ranking:
 
 
 def set_intents(message: Message, intents: Ranking) -> None:
-    _set_ranking(message, INTENT, INTENT_RANKING_KEY, intents.items())
+    _set_ranking(message, INTENT, INTENT_RANKING_KEY, intents)
 
 
 def set_domains(message: Message, domains: Ranking) -> None:
-    _set_ranking(message, DOMAIN, DOMAIN_RANKING, islice(domains.items(), LABEL_RANKING_LENGTH))
+    _set_ranking(message, DOMAIN, DOMAIN_RANKING, top(domains, LABEL_RANKING_LENGTH))
 
 
-def _set_ranking(
-    message: Message, key: str, ranking_key: str, pairs: Iterable[tuple[str, float]]
-) -> None:
-    ranking = [{"name": name, "confidence": confidence} for name, confidence in pairs]
+def _set_ranking(message: Message, key: str, ranking_key: str, labels: Ranking) -> None:
+    ranking = [{"name": name, "confidence": confidence} for name, confidence in labels.items()]
     best = dict(ranking[0]) if ranking else {"name": None, "confidence": 0.0}
     message.set(key, best, add_to_output=True)
     message.set(ranking_key, ranking, add_to_output=True)

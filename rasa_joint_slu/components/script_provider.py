@@ -1,7 +1,7 @@
-"""The graph node that hands stories, rules and forms to the networks.
+"""The graph node that hands stories, rules, forms and examples to the networks.
 
-Rasa's own providers will not do: one changes with every edited response, which would retrain the
-networks, and the other drops the forms' slots.
+Rasa's own providers will not do: they change with every edited response, which would retrain the
+networks, or drop the forms' slots.
 """
 
 from typing import Any
@@ -9,14 +9,16 @@ from typing import Any
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
-from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.importers.importer import TrainingDataImporter
 from rasa.shared.nlu.constants import ENTITIES, INTENT, INTENT_RESPONSE_KEY, METADATA, TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components.options import suggestion
+from rasa_joint_slu.components import domain_slot
+from rasa_joint_slu.components.errors import shown_to_user
+from rasa_joint_slu.components.nlu_data import intent_domains
 from rasa_joint_slu.components.story_data import read_script
+from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.context.script import Script
 
 
@@ -36,14 +38,10 @@ class ScriptProvider(GraphComponent):
 
     def provide(self, importer: TrainingDataImporter) -> Script:
         domain = importer.get_domain()
-        slots = [slot.name for slot in domain.slots]
         for name in self._domain_slots:
-            if name not in slots:
-                raise InvalidConfigException(
-                    f"`domain_slot` is '{name}', and the bot has no such slot. "
-                    f"{suggestion(name, slots)}Add it under `slots:` in domain.yml, with "
-                    "`type: categorical`, the domains as `values` and `mappings: [{type: custom}]`."
-                )
+            with shown_to_user():
+                labels = domain_names(intent_domains(importer.get_nlu_data()))
+            domain_slot.check(name, domain.slots, labels)
         return read_script(importer.get_stories(), domain)
 
     def provide_examples(self, data: TrainingData) -> TrainingData:

@@ -20,7 +20,7 @@ from rasa_joint_slu.components import diet, parse_data, pipeline
 from rasa_joint_slu.components.errors import shown_to_user
 from rasa_joint_slu.components.network_node import NetworkNode
 from rasa_joint_slu.components.nlu_data import read_bot, refuse_overlaps, vectors_of
-from rasa_joint_slu.components.options import checked, settings_for
+from rasa_joint_slu.components.options import checked, settings_for, warn_of_unknown_types
 from rasa_joint_slu.context.script import Script
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import DEFAULT_TAGGER, PAPER_TAGGER
@@ -70,6 +70,7 @@ class JointTagger(NetworkNode[Tagger], IntentClassifier, EntityExtractorMixin):
             intents=options["intent_classification"],
             entities=options["entity_recognition"],
         )
+        warn_of_unknown_types(self.name, options["exclude_entities"], training_data.entities)
         excluded = options["exclude_entities"] if settings.entities else training_data.entities
         with shown_to_user():
             refuse_overlaps(training_data, excluded)
@@ -88,6 +89,7 @@ class JointTagger(NetworkNode[Tagger], IntentClassifier, EntityExtractorMixin):
                 frame = model.predict(text, context, vectors, options["ranking_length"])
             if model.settings.intents:
                 parse_data.set_intents(message, frame.intents)
+                message.set(parse_data.IN_CONTEXT, bool(model.settings.context))
                 if model.recall.has_domains:
                     parse_data.set_domains(message, frame.domains)
             found = [(one, model.value(text[one.start : one.end])) for one in frame.entities]

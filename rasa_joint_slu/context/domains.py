@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import islice
 
-from rasa_joint_slu.frames import IntentDomains, Ranking, normalised, ranked
+from rasa_joint_slu.frames import IntentDomains, Ranking, normalised, ranked, top
+
+# This many of the likeliest intents vote for a domain, however many the parse data shows.
+VOTERS = 10
 
 
 def domain_names(domains: IntentDomains) -> list[str]:
@@ -22,7 +24,7 @@ def domains_of(intents: Ranking, domains: IntentDomains, carried: Mapping[str, f
         return {}
     scores: dict[str, float] = defaultdict(float, {leader: 0.0})
     shared = 0.0
-    for intent, confidence in intents.items():
+    for intent, confidence in top(intents, VOTERS).items():
         if domain := domains.get(intent):
             scores[domain] += confidence
         else:
@@ -49,5 +51,5 @@ def reweighed(intents: Ranking, domains: IntentDomains, belief: Ranking, ceiling
     if not any(scores.values()):
         return intents
     scale = min(sum(before.values()) / sum(scores.values()), ceiling / max(scores.values()))
-    best = islice(ranked(scores).items(), len(intents))
-    return {intent: min(score * scale, 1.0) for intent, score in best}
+    best = top(ranked(scores), max(len(intents), VOTERS))
+    return {intent: min(score * scale, 1.0) for intent, score in best.items()}

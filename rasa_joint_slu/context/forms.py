@@ -1,4 +1,7 @@
-"""Which examples answer a form's questions. Stories leave these turns out."""
+"""What answers a form's question, among the examples and in a live message.
+
+Stories leave these turns out.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence

@@ -14,6 +14,7 @@ from rasa_joint_slu.corpora.sentences import (
 )
 
 INTENT_COMMENT = re.compile(r"#\s*intent\s*[=:]\s*(.*)")
+KEYED_COMMENT = re.compile(r"#\s*[\w-]+\s*[=:]\s")
 
 
 @dataclass
@@ -23,7 +24,7 @@ class _Block:
 
 
 def read_conll(lines: Sequence[Line]) -> Iterator[Sentence]:
-    first = next((line for line in lines if not _is_comment(line)), None)
+    first = next((line for line in lines if not _is_comment(line, 2)), None)
     if first is None:
         return
     columns = _columns(first)
@@ -31,8 +32,11 @@ def read_conll(lines: Sequence[Line]) -> Iterator[Sentence]:
         raise first.error(
             "expected a word and its IOB tag in columns, or 'BOS words EOS' and tags."
         )
-    first_number = int(columns[0]) if len(columns) > 2 and columns[0] in ("0", "1") else None
-    for block in _blocks(lines, first_number):
+    # The first word can be a number too.
+    starts = [line.fields[0] for line in lines if not _is_comment(line, len(columns))]
+    numbered = len(columns) > 2 and 2 * sum(map(str.isdigit, starts)) > len(starts)
+    first_number = int(columns[0]) if numbered and columns[0] in ("0", "1") else None
+    for block in _blocks(lines, len(columns), first_number):
         yield _read_block(block, len(columns), first_number)
 
 
@@ -42,17 +46,17 @@ def _columns(line: Line) -> list[str]:
     return line.fields
 
 
-def _is_comment(line: Line) -> bool:
+def _is_comment(line: Line, width: int) -> bool:
     # A word can start with "#" too.
     columns = _columns(line)
-    is_row = ("\t" in line.text or len(columns) == 2) and TAG.fullmatch(columns[-1])
-    return line.text.startswith("#") and not is_row
+    fits = "\t" in line.text or (len(columns) == width and not KEYED_COMMENT.match(line.text))
+    return line.text.startswith("#") and not (fits and TAG.fullmatch(columns[-1]))
 
 
-def _blocks(lines: Sequence[Line], first_number: int | None) -> Iterator[_Block]:
+def _blocks(lines: Sequence[Line], width: int, first_number: int | None) -> Iterator[_Block]:
     block = _Block()
     for line in lines:
-        comment = _is_comment(line)
+        comment = _is_comment(line, width)
         if block.rows:
             # Numbered rows say where a sentence starts, wherever the blank lines are.
             restarts = (

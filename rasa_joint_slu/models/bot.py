@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.context.script import Script
+from rasa_joint_slu.context.stories import Walk
 from rasa_joint_slu.frames import Example, Glossary, IntentDomains
 
 
@@ -13,3 +15,21 @@ class Bot:
     domains: IntentDomains
     glossary: Glossary = field(default_factory=Glossary)
     script: Script = field(default_factory=Script)
+
+    def context_sources(self, stories: Walk) -> str:
+        """For the log, what the bot has to learn context from."""
+        with_text = sum(turn.said.text is not None for turn in stories.turns)
+        counts = [
+            (
+                len(stories.turns),
+                "follow-up turn",
+                f" of stories and rules ({with_text} with text)",
+            ),
+            (len(self.script.questions), "form question", ""),
+            (len(domain_names(self.domains)), "domain label", ""),
+        ]
+        found = ", ".join(f"{n} {noun}{'s' * (n > 1)}{rest}" for n, noun, rest in counts if n)
+        hint = (
+            "" if self.script.passages else "; stories reach it only in `rasa train` with policies"
+        )
+        return f"learns context from {found or 'nothing'}{hint}"

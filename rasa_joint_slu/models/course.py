@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rasa_joint_slu.context.domains import domain_names
 from rasa_joint_slu.context.forms import answering_intents, missing_answers
 from rasa_joint_slu.context.histories import Histories
-from rasa_joint_slu.context.stories import Situation, Walk, walk
+from rasa_joint_slu.context.stories import Situation, walk
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.frames import MAX_CHARACTERS, Array, Example
 from rasa_joint_slu.models import made_up
@@ -72,7 +71,9 @@ def prepare(bot: Bot, settings: Settings, count: int, label: Labeller, title: st
     stories = walk(bot.script.passages, bot.domains)
     histories = Histories(stories, questions, bot.domains, answering, settings.histories, seed)
     parts = {part: names for part, names in histories.names().items() if part in settings.context}
-    logger.info(f"{title} {_sources(bot, stories) if settings.context else 'uses no context'}.")
+    logger.info(
+        f"{title} {bot.context_sources(stories) if settings.context else 'uses no context'}."
+    )
 
     vague = made_up.follow_ups(examples, bot.domains) if with_linear and parts else []
     examples += missing_answers(questions, examples, answering)
@@ -123,15 +124,3 @@ def _entity_names(examples: Sequence[Example]) -> dict[str, list[str]]:
         "role": sorted({"", *(entity.role or "" for entity in entities)}),
         "group": sorted({"", *(entity.group or "" for entity in entities)}),
     }
-
-
-def _sources(bot: Bot, stories: Walk) -> str:
-    with_text = sum(turn.said.text is not None for turn in stories.turns)
-    counts = {
-        f"turns of stories and rules ({with_text} with text)": len(stories.turns),
-        "form questions": len(bot.script.questions),
-        "domain labels": len(domain_names(bot.domains)),
-    }
-    found = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
-    hint = "" if bot.script.passages else "; stories reach it only in `rasa train` with policies"
-    return f"learns context from {found or 'nothing'}{hint}"

@@ -68,11 +68,11 @@ class EntityDecoder:
     def _nudged(self, text: Text, scores: Array) -> Array:
         """Favour listed values, and a cut between two known values or at a line break."""
         tags = scores.copy()
-        for span, label in text.matches:
-            source, _, name = label.partition(":")
-            if source != SEEN and name in self._types:
-                tags[span.start, 2 * self._types[name] + 1] += _LISTED
-                tags[span.start + 1 : span.stop, 2 * self._types[name] + 2] += _LISTED
+        for match in text.matches:
+            if match.source != SEEN and match.name in self._types:
+                begin = 2 * self._types[match.name] + 1
+                tags[match.span.start, begin] += _LISTED
+                tags[match.span.start + 1 : match.span.stop, begin + 1] += _LISTED
         for position, name in _seams(text):
             if name in self._types and name not in self._labels.compounds:
                 tags[position, 2 * self._types[name] + 2] -= _SEAM
@@ -84,7 +84,7 @@ class EntityDecoder:
 
 def _seams(text: Text) -> set[tuple[int, str]]:
     """Where one known value ends and another of its type starts, outside any longer one."""
-    spans = [(span, label.partition(":")[2]) for span, label in text.matches]
+    spans = [(match.span, match.name) for match in text.matches]
     ends = {(span.stop, name) for span, name in spans}
     seams = {(span.start, name) for span, name in spans} & ends
     return seams and seams - {(position, name) for span, name in spans for position in span[1:]}

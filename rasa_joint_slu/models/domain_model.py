@@ -8,12 +8,12 @@ from rasa_joint_slu.context.domains import domain_names, domains_of, reweighed
 from rasa_joint_slu.context.recall import Recall
 from rasa_joint_slu.context.stories import Situation
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import Context, Frame, IntentDomains, Ranking, Vectors, normalised
+from rasa_joint_slu.frames import Context, Frame, IntentDomains, Ranking, Vectors, normalised, top
 from rasa_joint_slu.models import storage
 from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.course import prepare
 from rasa_joint_slu.models.scorer import Scorer, softmax
-from rasa_joint_slu.networks.domain import DomainNetwork
+from rasa_joint_slu.networks.jordan import JordanNetwork
 from rasa_joint_slu.settings import Settings
 
 TITLE = "ContextualDomainClassifier"
@@ -44,7 +44,7 @@ class DomainModel:
 
         settings = settings.for_size(len(bot.examples))
         course = prepare(bot, settings, len(labels) - 1, label, TITLE)
-        build = partial(DomainNetwork, settings, domains=labels)
+        build = partial(JordanNetwork, settings, domains=labels)
         scorer = Scorer.fit(settings, build, course, TITLE, start.scorer if start else None)
         return cls(Recall(bot.domains, course.form_domains), scorer)
 
@@ -72,8 +72,9 @@ class DomainModel:
         # What the earlier classifier has read too counts by half, and what it has not in full.
         news = (shares + _FLOOR) / (without_context + _FLOOR) if blind else 1
         weights = dict(zip(self._labels, (shares**0.5 * news).tolist(), strict=True))
-        intents = reweighed(intents, self.recall.intent_domains, weights, ceiling)
-        return Frame(intents, domains_of(intents, self.recall.intent_domains, normalised(carried)))
+        ranking = reweighed(intents, self.recall.intent_domains, weights, ceiling)
+        domains = domains_of(ranking, self.recall.intent_domains, normalised(carried))
+        return Frame(top(ranking, len(intents)), domains)
 
     def save(self, folder: Path) -> None:
         state = {"settings": self.scorer.settings.state(), **self.scorer.state}
@@ -87,7 +88,7 @@ class DomainModel:
     def load(cls, folder: Path) -> "DomainModel":
         state, arrays = storage.load(folder)
         settings, domains = Settings.from_state(state["settings"]), state["intent_domains"]
-        build = partial(DomainNetwork, settings, domains=_labels(domains))
+        build = partial(JordanNetwork, settings, domains=_labels(domains))
         return cls(Recall(domains, state["form_domains"]), Scorer(settings, build, state, arrays))
 
 

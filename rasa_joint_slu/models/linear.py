@@ -115,8 +115,9 @@ def _names(text: Text) -> list[list[str]]:
     # In pairs, a known value stands as its type: "to Vienna" then resembles "to Prague".
     words = [piece.word for piece in text.pieces]
     wording, taken = list(words), 0
-    for span, label in text.matches:
-        if span.start >= taken and (name := label.partition(":")[2]):
+    for match in text.matches:
+        span, name = match.span, match.name
+        if span.start >= taken and name:
             wording[span.start : span.stop] = [f"{name}:"] + [""] * (len(span) - 1)
             taken = span.stop
     words, wording = ([one for one in row if one[:1].isalnum()] or row for row in (words, wording))

@@ -52,10 +52,9 @@ def spares(reader: Reader, glossary: Glossary, babble: Babble, random: Random) -
     for values in [*glossary.lookups.values(), sorted(glossary.synonyms)]:
         for value in random.sample(list(values), min(len(values), _VALUES_PER_LIST)):
             text = reader.read(value, Vectors())
-            for span, label in text.matches:
-                source, _, name = label.partition(":")
-                if source == LISTED and len(span) == len(text.pieces):
-                    listed.append((name, text))
+            for match in text.matches:
+                if match.source == LISTED and len(match.span) == len(text.pieces):
+                    listed.append((match.name, text))
     invented = [(kind, reader.read(value, Vectors())) for kind, value in babble.values()]
     marks = [reader.read(f"a{mark}", Vectors()) for mark in _MARKS]
     return Spares(listed, invented, marks)

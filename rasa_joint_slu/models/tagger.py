@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from rasa_joint_slu.context.domains import domain_names, domains_of
+from rasa_joint_slu.context.domains import VOTERS, domain_names, domains_of
 from rasa_joint_slu.context.forms import as_answer
 from rasa_joint_slu.context.recall import Recall
 from rasa_joint_slu.context.script import Wanted
-from rasa_joint_slu.frames import Array, Context, Frame, IntentDomains, Ranking, Vectors
+from rasa_joint_slu.frames import Array, Context, Frame, IntentDomains, Ranking, Vectors, top
 from rasa_joint_slu.models import storage
 from rasa_joint_slu.models.bot import Bot
 from rasa_joint_slu.models.course import prepare
@@ -92,13 +92,13 @@ class Tagger:
         if not text.pieces:
             return Frame()
         scores = self.scorer.scores(text, context)
-        intents = self._ranking(scores["mixed"][0], most)
+        intents = self._ranking(scores["mixed"][0], most and max(most, VOTERS))
         entities = list(self._decoder.entities(text, scores)) if "tag" in scores else []
         if wanted := labels.wanted.get(context.action or "", {}).get(context.slot or ""):
             answered = next(iter(intents), None) in labels.answering
             entities = as_answer([Wanted(*one) for one in wanted], string, entities, answered)
         domains = domains_of(intents, labels.intent_domains, context.domains) if intents else {}
-        return Frame(intents, domains, tuple(entities))
+        return Frame(top(intents, most), domains, tuple(entities))
 
     def value(self, typed: str) -> str:
         """An entity's value: as typed, unless only another spelling is known for a synonym."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from rasa_joint_slu.networks import layers
+from rasa_joint_slu.networks.continuity import Staying, with_linear
 from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
 from rasa_joint_slu.networks.parameters import Parameter, Tensors
 from rasa_joint_slu.settings import Settings
@@ -14,7 +15,7 @@ class JordanNetwork:
     """Scores one turn. The recurrence is closed by whoever hands it the last turn's output."""
 
     def __init__(self, settings: Settings, inputs: Inputs, domains: Sequence[str]) -> None:
-        self._smoothing = settings.smoothing
+        self._smoothing, self._network_weight = settings.smoothing, settings.network_weight
         self.parameters = {
             **layers.embedding_parameters(inputs, settings.width, 0.05),
             **dense_parameters("window", 3 * settings.width, settings.hidden),
@@ -25,9 +26,18 @@ class JordanNetwork:
             self.parameters["context_output"] = Parameter((inputs.contexts, domains), 0)
         if inputs.sentence_vectors:
             self.parameters["sentence_output"] = Parameter((inputs.sentence_vectors, domains), 0)
+        if inputs.contexts and not settings.words_only:
+            kin = [[(f"domain:{name}",) for name in domains]]
+            self._staying = Staying(inputs.contexts, kin, settings.hidden)
+            self.parameters |= self._staying.parameters
 
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
-        return self.decide(weights, self.convolve(weights, batch), batch, dropout)
+        """The paper's decision, with the default preset's gate and linear model."""
+        outputs = self.decide(weights, self.convolve(weights, batch), batch, dropout)
+        scores = outputs["label"]
+        if "stay" in weights:
+            scores += self._staying.scores(weights, outputs["hidden"], batch["context"])
+        return {"label": scores, "mixed": with_linear(scores, batch, self._network_weight * scores)}
 
     def convolve(self, weights: Tensors, batch: Tensors) -> tf.Tensor:
         """(batch, hidden): the words' share of T, at its highest over the windows."""

@@ -1,4 +1,4 @@
-"""Describes a network's weights, so that they can be made, checked and carried over."""
+"""Describes a network's weights, so that they can be made, trained and carried over."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

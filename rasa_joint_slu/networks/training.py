@@ -100,12 +100,12 @@ def _update(
     if table:
         rows = {"grad": gradient.values, "indices": gradient.indices}
         return tf.raw_ops.ResourceSparseApplyAdagrad(
-            var=variable.handle, accum=memory(schedule.table_start), lr=rate, **rows
+            var=variable.handle, accum=memory(schedule.adagrad_start), lr=rate, **rows
         )
     gradient = tf.convert_to_tensor(gradient)
     if schedule.optimiser == "adagrad":
         return tf.raw_ops.ResourceApplyAdagrad(
-            var=variable.handle, accum=memory(schedule.table_start), lr=rate, grad=gradient
+            var=variable.handle, accum=memory(schedule.adagrad_start), lr=rate, grad=gradient
         )
     return tf.raw_ops.ResourceApplyAdam(
         var=variable.handle,

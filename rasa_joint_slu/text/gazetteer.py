@@ -19,6 +19,14 @@ class Match(NamedTuple):
     span: range
     label: str
 
+    @property
+    def source(self) -> str:
+        return self.label.partition(":")[0]
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(":")[2]
+
 
 class Gazetteer:
     def __init__(

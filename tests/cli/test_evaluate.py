@@ -166,6 +166,13 @@ def test_a_missed_limit_sets_the_exit_code_and_still_writes_the_results(evaluate
     assert capsys.readouterr().err == "Failed: intent_accuracy is 0.75, below the limit of 0.9\n"
 
 
+def test_a_limit_that_cannot_be_measured_hides_no_missed_one(evaluate, capsys):
+    evaluate("--fail-under", "oos_auroc=0.9", "--fail-under", "intent_accuracy=0.9", exit_code=2)
+    failed, error = capsys.readouterr().err.splitlines()
+    assert failed.startswith("Failed: intent_accuracy")
+    assert "oos_auroc: the test data has no labels" in error
+
+
 def test_a_story_that_rasa_skips_is_noted(evaluate, capsys):
     evaluate("--stories", "skipped.yml")
     assert "The story has no steps" in capsys.readouterr().err

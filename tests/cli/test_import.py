@@ -36,7 +36,7 @@ def test_an_existing_file_is_never_overwritten(capsys):
         (GOOD + "BOS [a] EOS\tO B-x play\n", "corpus --out nlu.yml", "corpus:2: Rasa's YAML"),
         (GOOD, "missing --out nlu.yml", "missing does not exist"),
         (GOOD, "corpus --out nlu.txt", "end in .yml, .yaml or .json"),
-        (GOOD, "corpus --out corpus/nlu.yml", "corpus: File exists"),
+        (GOOD, "corpus --out corpus/nlu.yml", "corpus is a file, not a folder"),
         (GOOD, "corpus", "required: --out"),
     ],
 )

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -53,6 +54,7 @@ def test_a_limit_is_a_floor_for_a_score_and_a_ceiling_for_an_error(limit, failur
     assert parse_limit(limit).failure({"slot_f1": 0.8, "domain_error": 0.1}) == failure
 
 
-def test_a_limit_on_what_was_not_measured_does_not_pass():
-    with pytest.raises(JointSluError, match="no labels to measure it"):
-        parse_limit("slot_f1=0").failure({"slot_f1": None})
+def test_it_tells_its_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert re.fullmatch(r"rasa-joint-slu \d+\.\d+\.\d+\n", capsys.readouterr().out)

@@ -5,7 +5,7 @@ import logging
 import pytest
 from rasa.shared.exceptions import RasaException
 
-from tests.components.project import LINEAR, NLU, Project, Served, classifier
+from tests.components.project import DOMAIN, LINEAR, NLU, Project, Served, classifier, tagger
 
 WEATHER, TRIP = "what is the weather in Paris", "book a trip to Paris"
 QUESTIONS = [(WEATHER, "weather"), (TRIP, "travel")]
@@ -46,6 +46,16 @@ def test_it_reranks_another_classifiers_intents(behind: Served, question: str, i
     assert behind.talk(question, "tell me more").latest_message.intent_name == intent
 
 
+def test_behind_a_tagger_without_context_the_history_counts_in_full(project: Project) -> None:
+    project.write(nlu=NLU + TWINS)
+    bot = Served(project.train(tagger(epochs=4, use_context=False), classifier(epochs=6)))
+    parse = bot.talk(WEATHER, "tell me more").latest_message.parse_data
+    best, second = parse["intent_ranking"][:2]
+    assert best["name"] == "more_weather"
+    assert best["confidence"] > 20 * second["confidence"]
+    assert not any(key.startswith("joint_slu") for key in parse)
+
+
 def test_a_shared_intent_without_history_has_no_domain(bot: Served) -> None:
     parse = bot.parse("hello")
     assert (parse["domain"]["name"], parse["domain_ranking"]) == (None, [])
@@ -71,6 +81,15 @@ def test_it_needs_domain_labels(project: Project) -> None:
 def test_the_domain_slot_must_exist(project: Project) -> None:
     with pytest.raises(RasaException, match=r"no such slot. Did you mean `topic`.* domain\.yml"):
         project.train(classifier(domain_slot="topics"))
+
+
+def test_a_domain_that_the_slot_lacks_is_warned_of(
+    project: Project, caplog: pytest.LogCaptureFixture
+) -> None:
+    slot = "type: categorical, values: [Weather, trips], mappings: [{type: custom}]"
+    project.write(domain=DOMAIN.replace("slots:\n", f"slots:\n  skill: {{{slot}}}\n"))
+    project.train(classifier(domain_slot="skill"))
+    assert "can depend on them: travel. Add" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -101,5 +120,5 @@ def test_one_line_says_what_context_was_learnt_from(
     project.train(classifier())
     project.train_nlu(classifier())
     full, nlu_only = [line for line in caplog.messages if "learns context from" in line]
-    assert "1 form questions, 2 domain labels" in full
+    assert "1 form question, 2 domain labels" in full
     assert "stories reach it only in `rasa train`" in nlu_only

@@ -88,11 +88,12 @@ def test_an_empty_message_falls_back(full: Served) -> None:
 
 def test_the_ranking_is_cut_and_not_rescaled(project: Project) -> None:
     whole, cut = (
-        Served(project.train_nlu(tagger(ranking_length=length))).parse("hello trip")
-        for length in (0, 2)
+        Served(project.train_nlu(tagger(ranking_length=length))).parse("weather trip")
+        for length in (0, 1)
     )
     assert len(whole["intent_ranking"]) == 4
-    assert cut["intent_ranking"] == whole["intent_ranking"][:2]
+    assert cut["intent_ranking"] == whole["intent_ranking"][:1]
+    assert cut["domain_ranking"] == whole["domain_ranking"]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,14 @@ def test_the_ranking_is_cut_and_not_rescaled(project: Project) -> None:
 def test_entities_can_be_left_to_others(project: Project, options: dict) -> None:
     parse = Served(project.train(tagger(**options))).parse("book a trip to Quito")
     assert (parse["intent"]["name"], parse["entities"]) == ("book_trip", [])
+
+
+def test_an_excluded_type_that_no_example_has_is_warned_of(
+    project: Project, caplog: pytest.LogCaptureFixture
+) -> None:
+    project.train_nlu(tagger(exclude_entities=["ctiy"]))
+    assert "names 'ctiy'" in caplog.text
+    assert "Did you mean `city`" in caplog.text
 
 
 def test_an_entity_only_tagger_leaves_the_intent_alone(project: Project) -> None:

@@ -17,8 +17,13 @@ def test_a_shared_intent_takes_the_conversations_domain_or_none():
     assert domains_of(intents, DOMAINS, {}) == {}
 
 
+def reranked(intents, belief, ceiling):
+    ranking = reweighed(intents, DOMAINS, belief, ceiling)
+    return {name: share for name, share in ranking.items() if share}
+
+
 def test_the_belief_in_a_domain_reorders_its_intents():
-    ranking = reweighed({"book": 0.6, "rain": 0.4}, DOMAINS, {"sky": 0.9, "travel": 0.1}, 1)
+    ranking = reranked({"book": 0.6, "rain": 0.4}, {"sky": 0.9, "travel": 0.1}, 1)
     assert ranking == pytest.approx({"rain": 6 / 7, "book": 1 / 7})
     assert next(iter(ranking)) == "rain"
 
@@ -26,7 +31,7 @@ def test_the_belief_in_a_domain_reorders_its_intents():
 def test_a_shared_intent_loses_nothing_to_the_likeliest_domain():
     intents = {"inform": 0.7, "book": 0.3}
     belief = {"sky": 0.0, "travel": 1.0, "": 0.0}
-    assert reweighed(intents, DOMAINS, belief, 1) == pytest.approx(intents)
+    assert reranked(intents, belief, 1) == pytest.approx(intents)
 
 
 def test_no_confidence_rises_above_the_ceiling():
@@ -35,4 +40,5 @@ def test_no_confidence_rises_above_the_ceiling():
 
 
 def test_an_intent_that_was_cut_from_the_ranking_can_come_back():
-    assert list(reweighed({"rain": 0.4}, DOMAINS, {"sky": 0.01, "travel": 0.99}, 1)) == ["book"]
+    ranking = reweighed({"rain": 0.4}, DOMAINS, {"sky": 0.01, "travel": 0.99}, 1)
+    assert next(iter(ranking)) == "book"

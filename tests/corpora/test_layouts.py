@@ -24,6 +24,10 @@ TWO_COLUMNS = {
     "corpus": "# intent: weather/find\nrain O\nin O\nSão B-city\nPaulo I-city\ntoday B-day\n\n"
     "# intent: PlayMusic\nplay O\n# B-track\n1 I-track\n"
 }
+THREE_COLUMNS = {
+    "corpus": "# intent: weather/find\nrain NN O\nin IN O\nSão NNP B-city\nPaulo NNP I-city\n"
+    "today NN B-day\n\n# grade: O\n# intent: PlayMusic\nplay VB O\n# SYM B-track\n1 CD I-track\n"
+}
 MEANING = [
     ("rain in São Paulo today", ((8, 17, "city"), (18, 23, "day")), "weather_find", "weather"),
     ("play # 1", ((5, 8, "track"),), "PlayMusic", None),
@@ -50,10 +54,15 @@ def read(tmp_path):
     return read_files
 
 
-@pytest.mark.parametrize("files", [BRACKETED, PARALLEL, NUMBERED, TWO_COLUMNS])
+@pytest.mark.parametrize("files", [BRACKETED, PARALLEL, NUMBERED, TWO_COLUMNS, THREE_COLUMNS])
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 def test_every_layout_gives_the_same_sentences_however_it_is_saved(read, files, saved_as):
     assert read(files, SAVED_AS[saved_as]) == MEANING
+
+
+def test_a_first_word_that_is_a_number_does_not_number_the_rows(read):
+    found = read({"corpus": "# intent = buy\n1 CD B-count\nticket NN O\nplease UH O\n"})
+    assert found == [("1 ticket please", ((0, 1, "count"),), "buy", None)]
 
 
 @pytest.mark.parametrize("files", [BRACKETED, PARALLEL, NUMBERED])

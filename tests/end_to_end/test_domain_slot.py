@@ -54,6 +54,11 @@ def test_a_rule_branches_on_the_slot(user: Conversation) -> None:
     assert user.policy_behind("utter_route") == "RulePolicy"
 
 
+def test_rules_answer_where_there_is_no_domain(user: Conversation) -> None:
+    assert user.say("help", "tell me more") == ["More about billing, or about delivery?"]
+    assert user.say(BILLING, "zzkq blorp") == ["Could you put that another way?"]
+
+
 def test_a_conditional_response_reads_the_slot(user: Conversation) -> None:
     assert user.say("help") == ["You can ask about billing or delivery."]
     assert user.say(BILLING, "help") == ["You can ask for your balance."]

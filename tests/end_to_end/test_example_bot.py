@@ -98,6 +98,10 @@ def test_a_follow_up_reaches_past_a_fallback(say: Say) -> None:
     assert say("what about Friday") == ["Checking your calendar for Friday."]
 
 
+def test_names_keep_their_capitals(say: Say) -> None:
+    assert say("weather in Miami on Sunday") == ["Looking up the weather in Miami for Sunday."]
+
+
 def test_a_new_subject_leaves_no_stale_slot(say: Say) -> None:
     say("will it snow in Denver on Monday")
     assert say("check my schedule") == ["Checking your calendar for today."]

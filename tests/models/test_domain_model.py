@@ -16,6 +16,13 @@ def test_alone_it_carries_the_domain_through_a_follow_up(domain_model, domain):
     assert domain_of(domain_model, "what about Sunday", after(domain)) == domain
 
 
+def test_a_ranking_of_one_intent_does_not_make_its_domain_certain(bot, domain_model):
+    intent = next(name for name, domain in bot.domains.items() if domain)
+    frame = domain_model.predict("qwerty", Context(), Vectors(), {intent: 0.4})
+    assert len(frame.intents) == 1
+    assert max(frame.domains.values()) < 0.9
+
+
 def test_clear_words_change_the_subject(domain_model):
     assert domain_of(domain_model, "add honey to the basket", after("rail")) == "shop"
 
