@@ -110,11 +110,16 @@ def _linear_and_doubts(
 ) -> tuple[LinearModel, Array]:
     """The linear model and, from 0 to 1, how far each text needs its context."""
     sentences = [reader.vectors.sentence(text.vectors) for text in texts]
-    linear, own = LinearModel.fit(texts, sentences, labels, count, balance)
-    if reader.inputs.contexts and reader.inputs.sentence_vectors:
-        # With dense features it can learn even the vague examples by heart.
-        _, own = LinearModel.fit(texts, [one[:0] for one in sentences], labels, count, balance)
-    return linear, np.interp(own, [_VAGUE, _CLEAR], [1, 0])
+    # With dense features it would learn even the vague examples by heart, and outvote the context.
+    # So the words alone say which are vague, and those keep less of their features.
+    in_two_fits = reader.inputs.contexts and reader.inputs.sentence_vectors
+    first = [one[:0] for one in sentences] if in_two_fits else sentences
+    linear, own = LinearModel.fit(texts, first, labels, count, balance)
+    doubts = np.interp(own, [_VAGUE, _CLEAR], [1, 0])
+    if in_two_fits:
+        faded = [one * (1 - doubt) for one, doubt in zip(sentences, doubts, strict=True)]
+        linear, _ = LinearModel.fit(texts, faded, labels, count, balance)
+    return linear, doubts
 
 
 def _entity_names(examples: Sequence[Example]) -> dict[str, list[str]]:
