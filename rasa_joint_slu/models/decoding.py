@@ -13,7 +13,7 @@ from rasa_joint_slu.text.tags import aligned, best_spans
 
 # What the bot's author has listed counts for more than a few examples can teach.
 _LISTED = 2.0
-_SEAM = 4.0
+_SEAM = 8.0
 
 
 @dataclass(frozen=True)
