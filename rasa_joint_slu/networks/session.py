@@ -1,11 +1,13 @@
 """Holds one network's weights in a graph of its own, and runs functions of them."""
 
 import os
+import weakref
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import tensorflow as tf
 from tensorflow.core.protobuf.config_pb2 import CallableOptions
+from tensorflow.python.framework.ops import dismantle_graph
 
 from rasa_joint_slu.frames import Array
 from rasa_joint_slu.networks.parameters import Arrays, Network, Tensors
@@ -43,6 +45,8 @@ class Session:
             self._session = v1.Session(config=config)
             start = v1.global_variables_initializer()
             self._session.run(start, {values[name]: weights[name] for name in weights})
+        # A graph is full of cycles, and a server would hold a dozen old ones between collections.
+        weakref.finalize(self, dismantle_graph, graph).atexit = False
         self._inputs: Sequence[str] = list(batch)
         self._outputs: Sequence[str] = list(outputs)
         # Keras's way into a session. The public `run` spends longer on its arguments than the

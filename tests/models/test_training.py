@@ -74,6 +74,19 @@ def test_a_model_that_is_dropped_leaves_no_graph_behind(bot, kind, preset):
     assert counts[1] == counts[0]
 
 
+def test_a_swapped_out_model_is_freed_before_any_collection(tagger, tmp_path):
+    tagger.save(tmp_path)
+    gc.disable()
+    try:
+        counts = []
+        for _ in range(3):
+            Tagger.load(tmp_path)
+            counts.append(sum(type(item) is tf.Operation for item in gc.get_objects()))
+    finally:
+        gc.enable()
+    assert counts[2] == counts[0]
+
+
 def test_the_seed_decides_the_weights(bot):
     one, again, other = (
         Tagger.fit(bot, brief(DEFAULT_TAGGER, epochs=1, seed=seed)).scorer.weights["table"]
