@@ -101,11 +101,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a corpus with domains")
     rows = [dialect(row, 13) for row in read_rows(parser.parse_args().corpus / "train.jsonl")]
-    ours = {"both": pipelines.both(), "encoder": [*pipelines.SENTENCE_ENCODER, *pipelines.both()]}
-    bots = {
-        "small": (rows[::30], ours | {"diet": pipelines.diet(), "floor": pipelines.FLOOR}),
-        "large": (rows[::2], ours | {"floor": pipelines.FLOOR}),
-    }
+    both, floor = {"both": pipelines.both()}, {"floor": pipelines.FLOOR}
+    slower = {"encoder": pipelines.SENTENCE_ENCODER + pipelines.both(), "diet": pipelines.diet()}
+    bots = {"small": (rows[::30], both | slower | floor), "large": (rows[::2], both | floor)}
     columns = {}
     for size, (chosen, compared) in bots.items():
         for name, pipeline in compared.items():
