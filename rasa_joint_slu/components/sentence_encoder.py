@@ -57,6 +57,8 @@ class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
+        if config.keys() == {"output"}:  # Rasa has put a cached result in this node's place.
+            return source_fingerprint()
         model = checked(_TITLE, config, cls.get_default_config())["model"]
         with shown_to_user():
             files = find(model)

@@ -7,7 +7,7 @@ import pytest
 from rasa.engine.exceptions import GraphSchemaValidationException
 from rasa.shared.exceptions import RasaException
 
-from tests.components.project import TOKENIZER, Json, Project, Served, classifier, stored, tagger
+from tests.components.project import DOMAIN, TOKENIZER, Json, Project, Served, classifier, stored, tagger
 
 
 def encoder(**options: object) -> Json:
@@ -58,6 +58,16 @@ def test_the_tagger_reads_only_the_featurizers_that_it_names(tmp_path: Path) -> 
         stored(project.train_nlu(TOKENIZER, counts, *more, named)) for more in ([encoder()], [])
     )
     assert set(alone.values()) < set(beside.values())
+
+
+def test_a_bot_trains_again_from_the_cache_after_a_response_is_edited(
+    tmp_path: Path, folder: Path, lookups: list[object]
+) -> None:
+    project, pipeline = Project(tmp_path), (TOKENIZER, encoder(model=str(folder)), tagger())
+    first = project.train(*pipeline)
+    project.write(domain=DOMAIN.replace("Where to?", "Whither?"))
+    assert stored(project.train(*pipeline)) == stored(first)
+    assert lookups == []
 
 
 def test_other_weights_are_refused_until_the_bot_is_trained_again(
