@@ -15,7 +15,7 @@ from benchmarks.runs import RUNS, Figures, nlu_only, score, train
 from benchmarks.tables import NOTHING, percent, publish
 
 MORE_SEEDS = (2, 3)
-# DIET takes hours on more examples than this.
+# On more examples than this DIET takes hours, and the seed matters little.
 SMALL = 2000
 TIMED_EPOCHS = 1
 SCORES = {
@@ -98,8 +98,8 @@ def main() -> None:
         path.parent: len(rows) for path in found if len((rows := read_dialogues(path))[0]) == 1
     }
     results = {corpus.name: timed_runs(corpus) for corpus in sizes}
-    for corpus, size in sizes.items():
-        for name in ours(1) if size <= SMALL else ["tagger"]:
+    for corpus in (corpus for corpus, size in sizes.items() if size <= SMALL):
+        for name in ours(1):
             results[corpus.name][name] += other_seeds(corpus, name)
 
     rows = [(f"`{c}`", name, runs) for c, found in results.items() for name, runs in found.items()]

@@ -102,7 +102,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a corpus with domains")
     rows = [dialect(row, 13) for row in read_rows(parser.parse_args().corpus / "train.jsonl")]
     both, floor = {"both": pipelines.both()}, {"floor": pipelines.FLOOR}
-    slower = {"encoder": pipelines.SENTENCE_ENCODER + pipelines.both(), "diet": pipelines.diet()}
+    encoder = pipelines.SENTENCE_ENCODER + pipelines.both()
+    slower = {"encoder": encoder, "linear-crf": pipelines.LINEAR_CRF}
     bots = {"small": (rows[::30], both | slower | floor), "large": (rows[::2], both | floor)}
     columns = {}
     for size, (chosen, compared) in bots.items():
