@@ -7,7 +7,16 @@ import pytest
 from rasa.engine.exceptions import GraphSchemaValidationException
 from rasa.shared.exceptions import RasaException
 
-from tests.components.project import DOMAIN, TOKENIZER, Json, Project, Served, classifier, stored, tagger
+from tests.components.project import (
+    DOMAIN,
+    TOKENIZER,
+    Json,
+    Project,
+    Served,
+    classifier,
+    stored,
+    tagger,
+)
 
 
 def encoder(**options: object) -> Json:
