@@ -47,10 +47,12 @@ def _columns(line: Line) -> list[str]:
 
 
 def _is_comment(line: Line, width: int) -> bool:
+    if not line.text.startswith("#"):
+        return False
     # A word can start with "#" too.
     columns = _columns(line)
     fits = "\t" in line.text or (len(columns) == width and not KEYED_COMMENT.match(line.text))
-    return line.text.startswith("#") and not (fits and TAG.fullmatch(columns[-1]))
+    return not (fits and TAG.fullmatch(columns[-1]))
 
 
 def _blocks(lines: Sequence[Line], width: int, first_number: int | None) -> Iterator[_Block]:

@@ -41,4 +41,4 @@ def test_no_confidence_rises_above_the_ceiling():
 
 def test_an_intent_that_was_cut_from_the_ranking_can_come_back():
     ranking = reweighed({"rain": 0.4}, DOMAINS, {"sky": 0.01, "travel": 0.99}, 1)
-    assert next(iter(ranking)) == "book"
+    assert list(ranking) == ["book", "inform", "rain", "snow"]
