@@ -6,12 +6,16 @@ intents:
 - ask_hours
 - get_directions
 - order_taxi
+- ask_weather+check_calendar
 - inform
+- affirm
+- deny
 - stop
 - greet
 - thank
 - goodbye
 - ask_help
+- faq
 - out_of_scope
 
 entities:
@@ -45,15 +49,20 @@ slots:
     influence_conversation: false
     initial_value: today
     mappings:
-    - {type: from_entity, entity: day, intent: [ask_weather, check_calendar, ask_hours, inform]}
-    - {type: from_intent, intent: [ask_weather, check_calendar, ask_hours], value: today}
+    # It names no role, so it passes over the `negated` day of "Friday, not Saturday".
+    - type: from_entity
+      entity: day
+      intent: [ask_weather, check_calendar, ask_weather+check_calendar, ask_hours, inform]
+    - type: from_intent
+      intent: [ask_weather, check_calendar, ask_weather+check_calendar, ask_hours]
+      value: today
 
   city:
     type: text
     influence_conversation: false
     initial_value: your area
     mappings:
-    - {type: from_entity, entity: city, intent: [ask_weather, inform]}
+    - {type: from_entity, entity: city, intent: [ask_weather, ask_weather+check_calendar, inform]}
     - {type: from_intent, intent: [check_calendar, ask_hours, get_directions], value: your area}
 
   # The place under discussion: the "it" of "when does it close", the "there" of "how do I get there".
@@ -65,7 +74,7 @@ slots:
     - {type: from_entity, entity: place, role: to, intent: [get_directions, inform]}
     - {type: from_entity, entity: city, role: to, intent: [get_directions, inform]}
     - {type: from_entity, entity: place, intent: [ask_hours, get_directions, inform]}
-    - {type: from_intent, intent: [ask_weather, check_calendar], value: ""}
+    - {type: from_intent, intent: [ask_weather, check_calendar, ask_weather+check_calendar], value: ""}
 
   origin:
     type: text
@@ -162,6 +171,24 @@ responses:
 
   utter_help:
   - text: I am a bot. I can look up the weather, your calendar, opening hours, directions and taxis.
+
+  utter_offer_example:
+  - text: Would you like an example?
+
+  utter_example:
+  - text: Ask "will it rain in Oslo", and then "what about Friday".
+
+  utter_okay:
+  - text: Okay.
+
+  utter_faq/price:
+  - text: I am free to use.
+
+  utter_faq/privacy:
+  - text: This conversation stays on the computer that runs me.
+
+  utter_faq/languages:
+  - text: I only understand English.
 
   utter_out_of_scope:
   - text: I can only help with the weather, your calendar, opening hours, directions and taxis.

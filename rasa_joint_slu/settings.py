@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 EPOCHS = 12
 SEED = 1
 # More examples than this need fewer passes.
 _PLENTY = 32_000
+_FEW, _NARROW = 3000, 64
 
 Encoder = Literal["blstm", "lstm_la", "lstm", "rnn"]
 AnySettings = TypeVar("AnySettings", bound="Settings")
@@ -44,19 +45,16 @@ class Schedule:
 class HistoryMix:
     """How often a training example is shown with each kind of history."""
 
-    blank: float = 0.1
-    """None at all, so that an empty tracker means "unknown" rather than "first turn"."""
-    telling: float = 0.3
-    """One that fits its intent, although its words are clear."""
+    blank: float = 0.2
+    """None at all: the network's scores without history are its reading of the words."""
     answer: float = 0.2
     """A form's question that it answers. These draws come on top of the others."""
     interruption: float = 0.25
     """Among unrelated histories, a form's question."""
-    unknown_action: float = 0.1
     mistaken: float = 0.1
     """One whose previous turn was partly or wholly misread."""
     story_prior: float = 10
-    """The number of story turns at which they count as much as made-up ones."""
+    """The number of story turns at which an intent is shown in them as often as elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -78,13 +76,31 @@ class Variation:
     """An example loses its dense features."""
     swap: float = 0.0
     """An entity gets another annotated value; as often again, one from a lookup."""
+    borrowed: float = 0.0
+    """An entity gets a value of another type that shares values with its own."""
     invented: float = 0.0
     """An entity of an open type gets a made-up value."""
     punctuation: float = 0.0
     chatter: float = 0.0
     """Made-up words come before an example, and as often after it."""
-    noise: float = 0.0
-    """Made-up texts of no intent, as a share of the examples."""
+
+
+# Made-up examples by kind. Those of a list have this weight each, where the bot's own have 1.
+LISTED_EXAMPLES = {"names": 1.0, "follow-ups": 1.0, "phrases": 0.25}
+# Those that are drawn at random have, together, this share of the weight of the bot's own.
+DRAWN_EXAMPLES = {
+    "courtesy": 0.2,
+    "short replies": 0.03,
+    "two requests": 0.13,
+    "two values": 0.02,
+    "negated requests": 0.06,
+    "opposites": 0.15,
+    "quotations": 0.05,
+    "possessives": 0.02,
+    "negated values": 0.09,
+    "bare answers": 0.1,
+    "noise": 0.1,
+}
 
 
 @dataclass(frozen=True)
@@ -101,12 +117,16 @@ class Settings:
         style=0.3,
         match=0.3,
         vectors=0.3,
-        swap=0.3,
-        invented=0.2,
+        swap=0.45,
+        borrowed=0.3,
+        invented=0.25,
         punctuation=0.05,
         chatter=0.1,
-        noise=0.1,
     )
+    made_up: Mapping[str, float] = field(default_factory=lambda: LISTED_EXAMPLES | DRAWN_EXAMPLES)
+    """The kinds of made-up example, with how much each counts."""
+    token_vectors: bool = True
+    """Of a pretrained encoder, read the tokens' vectors too, and not only the sentence's."""
     dropout: float = 0.45
     smoothing: float = 0.02
     context: tuple[str, ...] = ("intent", "domain", "action", "slot")
@@ -115,23 +135,29 @@ class Settings:
     """Read words and nothing else: no spelling, known values or linear model."""
     width: int = 96
     hidden: int = 96
-    network_weight: float = 0.65
-    linear_weight: float = 3.5
-    """These two weigh the models' scores, and set how sure a confidence is."""
+    held_out: float = 0.2
+    """The share of the examples and stories that the ensemble's weights are fitted on."""
+    held_until: float = 0.5
+    """The share of the network's steps that are taken without them."""
 
     def for_size(self: AnySettings, examples: int) -> AnySettings:
         """Milder dropout and variation for large data, which is seen too few times to overfit."""
         passes = self.schedule.steps(examples) * self.schedule.size_of_batch(examples) / examples
         share = 1.0 if self.words_only else min(1.0, max(0.3, passes / 30))
-        names = ("any_word", "typo", "invented", "punctuation", "noise")
+        names = ("any_word", "typo", "borrowed", "invented", "punctuation")
         rates = {name: share * getattr(self.variation, name) for name in names}
         rates["chatter"] = self.variation.chatter if share > 0.5 else 0
         variation = replace(self.variation, **rates)
-        return replace(self, dropout=self.dropout * share**0.6, variation=variation)
+        drawn = dict.fromkeys(DRAWN_EXAMPLES, share**1.5)
+        made_up = {kind: one * drawn.get(kind, 1) for kind, one in self.made_up.items()}
+        return replace(
+            self, dropout=self.dropout * share**0.6, variation=variation, made_up=made_up
+        )
 
     def state(self) -> dict[str, Any]:
         """What a trained model depends on. How it was trained is not part of the stored format."""
-        training = {"schedule", "histories", "variation", "dropout", "smoothing"}
+        training = {"schedule", "histories", "variation", "made_up", "token_vectors"}
+        training |= {"dropout", "smoothing", "held_out", "held_until"}
         return {name: value for name, value in vars(self).items() if name not in training}
 
     @classmethod
@@ -146,13 +172,18 @@ class TaggerSettings(Settings):
     entities: bool = True
     crf: bool = True
     intent_at_eos: bool = False
-    second_opinion: bool = False
-    """Score the intents with a convolution too. Trained apart, it errs in other places."""
+    cuts: bool = True
+    """Find where a second request begins."""
 
     def for_size(self, examples: int) -> "TaggerSettings":
-        """Only small data gains enough from a second opinion to pay for its time."""
-        wanted = self.intents and not self.words_only and examples <= 3000
-        return replace(super().for_size(examples), second_opinion=wanted)
+        """Small data is learnt as well by a narrower network, in two thirds of the time."""
+        sized = super().for_size(examples)
+        if examples > _FEW or self.words_only:
+            return sized
+        # It has fewer units to spare. And with few stories, its reading without history counts.
+        histories = replace(self.histories, blank=1.5 * self.histories.blank)
+        dropout = 0.8 * sized.dropout
+        return replace(sized, width=_NARROW, hidden=_NARROW, dropout=dropout, histories=histories)
 
     def with_encoder(self, encoder: Encoder) -> "TaggerSettings":
         # Without gates, AdaGrad's first full-sized steps would saturate the recurrence.
@@ -163,7 +194,13 @@ class TaggerSettings(Settings):
 
 DEFAULT_TAGGER = TaggerSettings()
 DEFAULT_CLASSIFIER = Settings(
-    schedule=Schedule(min_steps=400), context=("domain", "action", "slot"), width=48, hidden=100
+    schedule=Schedule(min_steps=200),
+    context=("domain", "action", "slot"),
+    width=48,
+    hidden=100,
+    token_vectors=False,
+    made_up=LISTED_EXAMPLES
+    | {kind: DRAWN_EXAMPLES[kind] for kind in ("negated requests", "opposites", "noise")},
 )
 PAPER_TAGGER = TaggerSettings(
     schedule=Schedule(
@@ -174,18 +211,23 @@ PAPER_TAGGER = TaggerSettings(
     smoothing=0,
     context=(),
     words_only=True,
+    held_out=0,
+    made_up={},
     hidden=100,
     crf=False,
     intent_at_eos=True,
+    cuts=False,
 )
 PAPER_CLASSIFIER = Settings(
     schedule=Schedule(balance=0, batch_size=64, min_steps=500),
-    histories=HistoryMix(mistaken=0),
+    histories=HistoryMix(blank=0.1, mistaken=0),
     variation=Variation(rare_word=0.25),
     dropout=0.5,
     smoothing=0,
     context=("domain",),
     words_only=True,
+    held_out=0,
+    made_up={},
     width=50,
     hidden=100,
 )

@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,30 @@ def example_training(rasa: Rasa, example_bot: Path) -> subprocess.CompletedProce
 def example_model(example_bot: Path, example_training: subprocess.CompletedProcess[str]) -> Path:
     assert example_training.returncode == 0, example_training.stdout + example_training.stderr
     return example_bot / "models/example.tar.gz"
+
+
+@pytest.fixture(scope="module")
+def redis_port(tmp_path_factory: pytest.TempPathFactory) -> Iterator[int]:
+    """An empty Redis server of the module's own, on the loopback address."""
+    if not shutil.which("redis-server"):
+        pytest.skip("needs redis-server on the path: apt install redis-server")
+    import redis  # It comes with Rasa, which not every run of the tests has.
+
+    from tests.end_to_end.server import LOOPBACK, free_port
+
+    def answers() -> bool:
+        try:
+            return bool(redis.Redis(LOOPBACK, port).ping())
+        except redis.ConnectionError:
+            return False
+
+    port, folder = free_port(), tmp_path_factory.mktemp("redis")
+    command = ["redis-server", "--bind", LOOPBACK, "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            while not answers():
+                assert process.poll() is None, "redis-server did not start"
+                time.sleep(0.05)
+            yield port
+        finally:
+            process.kill()

@@ -1,6 +1,7 @@
 """Data flows one way: the import rules of docs/architecture.md."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +11,8 @@ import pytest
 import rasa_joint_slu
 
 PACKAGE = Path(rasa_joint_slu.__file__).parent
-WITHOUT_RASA = ["text", "context", "networks", "models", "pretrained", "corpora"]
-WITH_RASA = ["components", "evaluation", "cli"]
+WITHOUT_RASA = ["data", "features", "networks", "models", "training", "corpora"]
+WITH_RASA = ["adapters", "components", "evaluation", "diagnostics", "cli"]
 LAYERS = WITHOUT_RASA + WITH_RASA
 
 
@@ -32,8 +33,8 @@ def imports_by_part():
     [
         ("rasa", set(WITH_RASA)),
         ("tensorflow", {"networks"}),
-        ("onnxruntime", {"pretrained"}),
-        ("huggingface_hub", {"pretrained"}),
+        ("onnxruntime", {"features"}),
+        ("huggingface_hub", {"features"}),
         ("pickle", set()),
     ],
 )
@@ -50,10 +51,20 @@ def test_a_library_is_imported_only_where_it_belongs(library, allowed):
 def test_a_layer_imports_none_above_it(layer):
     own = {
         name.split(".")[1]
-        for name in imports_by_part()[layer]
+        for name in imports_by_part().get(layer, ())
         if name.startswith("rasa_joint_slu.")
     }
     assert own.isdisjoint(LAYERS[LAYERS.index(layer) + 1 :])
+
+
+def test_only_compat_uses_rasas_internals():
+    internals = re.compile(
+        r"rasa\.plugin|pluggy|filterwarnings|PLACEHOLDER_|\"\w+_validator\"|\"select_prediction\""
+        r"|\"(?!joint_slu)\w+_provider\"|\b(?!self\b|cls\b|node\b)\w+\._(?!_|replace|asdict)"
+    )
+    paths = (path for part in WITH_RASA for path in (PACKAGE / part).rglob("*.py"))
+    users = {path.name for path in paths if internals.search(path.read_text("utf-8"))}
+    assert users == {"compat.py"}
 
 
 def test_importing_the_package_loads_neither_rasa_nor_tensorflow():

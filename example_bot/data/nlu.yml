@@ -172,6 +172,25 @@ nlu:
     - to [Nashville]{"entity": "city", "role": "to"}, please
     - from [the bank]{"entity": "place", "role": "from"} to [the gym]{"entity": "place", "role": "to"}
 
+# A few plain examples will do: training adds the language's other ways to say yes and no.
+- intent: affirm
+  examples: |
+    - yes
+    - Yes, please.
+    - yeah
+    - sure
+    - okay
+    - of course
+
+- intent: deny
+  examples: |
+    - no
+    - No, thanks.
+    - nope
+    - not now
+    - no way
+    - not really
+
 - intent: stop
   examples: |
     - stop
@@ -263,6 +282,40 @@ nlu:
     - which topics do you know about
     - I need some help
     - how do I use this
+
+# A retrieval intent: one rule answers all of `faq/...`, each with its own response.
+- intent: faq/price
+  examples: |
+    - is this service free
+    - do I have to pay to use you
+    - What does this assistant cost?
+    - is there a subscription fee
+    - will I be charged for asking
+    - how much do you charge
+    - are there any fees
+    - does it cost money to chat with you
+
+- intent: faq/privacy
+  examples: |
+    - do you store my messages
+    - what happens to my data
+    - Who can read this conversation?
+    - is this chat private
+    - do you share my information
+    - what is your privacy policy
+    - do you keep a record of what I say
+    - is my personal data safe
+
+- intent: faq/languages
+  examples: |
+    - which languages do you speak
+    - do you understand German
+    - Can I write to you in French?
+    - do you speak anything but English
+    - what languages are supported
+    - can we switch language
+    - are other languages available
+    - do you speak Italian
 
 - intent: out_of_scope
   examples: |

@@ -23,6 +23,13 @@ rules:
   - intent: get_directions
   - action: utter_directions
 
+# This intent has no examples. The tagger chooses it for a message that holds both requests.
+- rule: Answer two questions at once
+  steps:
+  - intent: ask_weather+check_calendar
+  - action: utter_weather
+  - action: utter_calendar
+
 # Every follow-up is `inform`. The `domain` slot says what it follows up.
 - rule: Follow up on the weather
   condition:
@@ -141,10 +148,42 @@ rules:
   - intent: thank
   - action: utter_welcome
 
-- rule: Say what the bot can do
+- rule: Say what the bot can do, and offer an example
+  condition:
+  - active_loop: null
   steps:
   - intent: ask_help
   - action: utter_help
+  - action: utter_offer_example
+
+- rule: Say what the bot can do, in the form
+  condition:
+  - active_loop: taxi_form
+  steps:
+  - intent: ask_help
+  - action: utter_help
+  - action: taxi_form
+  - active_loop: taxi_form
+
+- rule: Give the example that was offered
+  condition:
+  - active_loop: null
+  steps:
+  - action: utter_offer_example
+  - intent: affirm
+  - action: utter_example
+
+- rule: Accept any other yes or no
+  steps:
+  - or:
+    - intent: affirm
+    - intent: deny
+  - action: utter_okay
+
+- rule: Answer a question about the bot
+  steps:
+  - intent: faq
+  - action: utter_faq
 
 - rule: Decline other subjects
   steps:

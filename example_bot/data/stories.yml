@@ -62,6 +62,9 @@ stories:
   steps:
   - intent: ask_help
   - action: utter_help
+  - action: utter_offer_example
+  - intent: deny
+  - action: utter_okay
   - intent: ask_hours
   - slot_was_set:
     - domain: places

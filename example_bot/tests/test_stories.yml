@@ -98,3 +98,16 @@ stories:
   - user: so what can you do for me
     intent: ask_help
   - action: utter_help
+  - action: utter_offer_example
+  - user: sure, go ahead
+    intent: affirm
+  - action: utter_example
+
+- story: Questions about the bot
+  steps:
+  - user: do you keep my data
+    intent: faq/privacy
+  - action: utter_faq
+  - user: is there a fee for this service
+    intent: faq/price
+  - action: utter_faq

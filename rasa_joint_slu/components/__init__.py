@@ -1,1 +1,1 @@
-"""Graph nodes, and the translations between Rasa and the models."""
+"""The graph nodes. Trained models name these modules, so they keep their paths."""

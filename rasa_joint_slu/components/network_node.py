@@ -7,13 +7,14 @@ from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_joint_slu.components.errors import shown_to_user
-from rasa_joint_slu.components.options import checked
-from rasa_joint_slu.components.pipeline import Nodes
-from rasa_joint_slu.components.stored import source_fingerprint, stored_folder
-from rasa_joint_slu.components.tracker import read_context
-from rasa_joint_slu.components.wiring import wire_into_training
-from rasa_joint_slu.frames import Context
+from rasa_joint_slu.adapters import pretrained, remote_nlu
+from rasa_joint_slu.adapters.compat import Nodes, edit_graphs
+from rasa_joint_slu.adapters.errors import shown_to_user
+from rasa_joint_slu.adapters.options import checked
+from rasa_joint_slu.adapters.stored import source_fingerprint, stored_folder
+from rasa_joint_slu.adapters.tracker import read_context
+from rasa_joint_slu.components.wiring import wire
+from rasa_joint_slu.data.frames import Context
 from rasa_joint_slu.models.domain_model import DomainModel
 from rasa_joint_slu.models.tagger import Tagger
 from rasa_joint_slu.settings import EPOCHS, SEED
@@ -21,11 +22,12 @@ from rasa_joint_slu.settings import EPOCHS, SEED
 Model = TypeVar("Model", Tagger, DomainModel)
 Node = TypeVar("Node", bound="NetworkNode[Any]")
 
-wire_into_training()
+edit_graphs(wire)
 
 
 class NetworkNode(GraphComponent, Generic[Model]):
-    reads_script = True
+    reads_dialogues = True
+    replaces_diet = False
     model_class: type[Model]
 
     def __init__(
@@ -65,13 +67,14 @@ class NetworkNode(GraphComponent, Generic[Model]):
         **kwargs: Any,
     ) -> Node:
         node = cls(config, model_storage, resource, execution_context)
-        with shown_to_user(), stored_folder(model_storage, resource) as folder:
-            node._model = node.model_class.load(folder)
+        node._load()
+        if node._options["use_context"] and not execution_context.is_finetuning:
+            remote_nlu.warn_of_lost_context(cls.__name__, node._nodes)
         return node
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        return source_fingerprint()
+        return source_fingerprint() + pretrained.fingerprint(config)
 
     @classmethod
     def check_order(cls, nodes: Nodes, name: str) -> None:
@@ -79,6 +82,10 @@ class NetworkNode(GraphComponent, Generic[Model]):
 
     def _checked_options(self) -> dict[str, Any]:
         return checked(type(self).__name__, self._config, self.get_default_config())
+
+    def _load(self) -> None:
+        with shown_to_user(), stored_folder(self._storage, self._resource) as folder:
+            self._model = self.model_class.load(folder)
 
     def _keep(self, model: Model) -> Resource:
         self._model = model
@@ -89,4 +96,4 @@ class NetworkNode(GraphComponent, Generic[Model]):
     def _model_and_context(self, tracker: DialogueStateTracker | None) -> tuple[Model, Context]:
         assert self._model, "Rasa loads a component before it lets it process."
         heeded = tracker if self._options["use_context"] else None
-        return self._model, read_context(heeded, self._model.recall)
+        return self._model, read_context(heeded, self._model.context_builder)

@@ -4,6 +4,7 @@ Rasa's own providers will not do: they change with every edited response, which 
 networks, or drop the forms' slots.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
@@ -14,17 +15,18 @@ from rasa.shared.nlu.constants import ENTITIES, INTENT, INTENT_RESPONSE_KEY, MET
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components import domain_slot
-from rasa_joint_slu.components.errors import shown_to_user
-from rasa_joint_slu.components.nlu_data import intent_domains
-from rasa_joint_slu.components.story_data import read_script
-from rasa_joint_slu.context.domains import domain_names
-from rasa_joint_slu.context.script import Script
+from rasa_joint_slu.adapters import compat, domain_slot, pipeline
+from rasa_joint_slu.adapters.errors import shown_to_user
+from rasa_joint_slu.adapters.nlu_data import intent_domains
+from rasa_joint_slu.adapters.script import Script
+from rasa_joint_slu.adapters.stored import Notes, write_notes
+from rasa_joint_slu.adapters.story_data import read_dialogues
+from rasa_joint_slu.data.domains import domain_names
 
 
 class ScriptProvider(GraphComponent):
-    def __init__(self, domain_slots: list[str]) -> None:
-        self._domain_slots = domain_slots
+    def __init__(self, domain_slots: list[str], nodes: compat.Nodes, storage: ModelStorage) -> None:
+        self._domain_slots, self._nodes, self._storage = domain_slots, nodes, storage
 
     @classmethod
     def create(
@@ -34,15 +36,24 @@ class ScriptProvider(GraphComponent):
         resource: Resource,
         execution_context: ExecutionContext,
     ) -> "ScriptProvider":
-        return cls(config["domain_slots"])
+        return cls(config["domain_slots"], execution_context.graph_schema.nodes, model_storage)
 
     def provide(self, importer: TrainingDataImporter) -> Script:
-        domain = importer.get_domain()
+        language = compat.language_of(self._nodes) or Script.language
+        data = importer.get_nlu_data(language)
+        with shown_to_user():
+            domains = intent_domains(data)
+        answers = {name: one for name, one in data.responses.items() if "/" in name}
+        write_notes(self._storage, Notes(answers, domains))
+        selected = pipeline.left_to_selectors(self._nodes, data.retrieval_intents)
+        script = Script(language=language, left_to_selectors=selected)
+        if not compat.has_policies(self._nodes):
+            return script
+        domain, stories = importer.get_domain(), importer.get_stories()
         for name in self._domain_slots:
-            with shown_to_user():
-                labels = domain_names(intent_domains(importer.get_nlu_data()))
-            domain_slot.check(name, domain.slots, labels)
-        return read_script(importer.get_stories(), domain)
+            domain_slot.check(name, domain.slots, domain_names(domains))
+        pipeline.refuse_unreadable_steps(self._nodes, stories)
+        return replace(script, dialogues=read_dialogues(stories, domain))
 
     def provide_examples(self, data: TrainingData) -> TrainingData:
         """The NLU data without its responses: those of retrieval intents, and any in `data/`."""

@@ -10,41 +10,35 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.nlu.constants import DENSE_FEATURIZABLE_ATTRIBUTES, TOKENS_NAMES
 from rasa.nlu.featurizers.dense_featurizer.dense_featurizer import DenseFeaturizer
 from rasa.nlu.tokenizers.tokenizer import Tokenizer
-from rasa.shared.exceptions import RasaException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from rasa_joint_slu.components.errors import shown_to_user
-from rasa_joint_slu.components.options import checked
-from rasa_joint_slu.components.stored import source_fingerprint, stored_folder
-from rasa_joint_slu.frames import MAX_CHARACTERS
+from rasa_joint_slu.adapters.errors import shown_to_user
+from rasa_joint_slu.adapters.options import checked
+from rasa_joint_slu.adapters.stored import source_fingerprint, stored_folder
+from rasa_joint_slu.data.frames import MAX_CHARACTERS
 from rasa_joint_slu.models import storage
 
-try:
-    from rasa_joint_slu.pretrained.encoder import SentenceEncoder
-    from rasa_joint_slu.pretrained.files import find
-except ModuleNotFoundError as error:
-    raise RasaException(
-        f"SentenceEncoderFeaturizer needs the package '{error.name}'. Install rasa-joint-slu with "
-        'its extra: run `pip install ".[pretrained]"` in its folder.'
-    ) from error
+with shown_to_user():
+    from rasa_joint_slu.features import encoder
 
 _TITLE = "SentenceEncoderFeaturizer"
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=True)
 class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
-    """Adds a pretrained encoder's sentence and token vectors. Training records which weights."""
+    """Adds a pretrained encoder's sentence and token vectors. The model holds the encoder."""
 
     def __init__(
         self, config: dict[str, Any], name: str, storage: ModelStorage, resource: Resource
     ) -> None:
         super().__init__(name, checked(_TITLE, config, self.get_default_config()))
         self._storage, self._resource = storage, resource
-        self._encoder: SentenceEncoder | None = None
+        self._encoder: encoder.SentenceEncoder | None = None
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
+        # A stored model that names no encoder is loaded with this one, so it cannot change.
         return {**DenseFeaturizer.get_default_config(), "model": "Xenova/all-MiniLM-L6-v2"}
 
     @classmethod
@@ -61,8 +55,7 @@ class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
             return source_fingerprint()
         model = checked(_TITLE, config, cls.get_default_config())["model"]
         with shown_to_user():
-            files = find(model)
-        return source_fingerprint() + (files.revision or files.checksum())
+            return source_fingerprint() + encoder.fingerprint(model)
 
     @classmethod
     def create(
@@ -84,23 +77,20 @@ class SentenceEncoderFeaturizer(DenseFeaturizer, GraphComponent):
         **kwargs: Any,
     ) -> "SentenceEncoderFeaturizer":
         node = cls.create(config, model_storage, resource, execution_context)
-        model = node._config["model"]
         with shown_to_user(), stored_folder(model_storage, resource) as folder:
             record, _ = storage.load(folder)
-            files = find(model, record["revision"])
-            if files.checksum() != record["weights"]:
-                raise RasaException(
-                    f"The encoder '{model}' has other weights than this bot was trained with "
-                    f"(SHA-256 {record['weights']}). Restore them, or run `rasa train` again."
+            if "weights" in record:  # Version 0.1 stored a checksum in the encoder's place.
+                node._encoder = encoder.recorded_encoder(
+                    node._config["model"], record["revision"], record["weights"]
                 )
-            node._encoder = SentenceEncoder(files)
+            else:
+                node._encoder = encoder.SentenceEncoder.load(folder)
         return node
 
     def train(self, training_data: TrainingData) -> Resource:
-        with shown_to_user():
-            files = find(self._config["model"])
-        with self._storage.write_to(self._resource) as folder:
-            storage.save(folder, {"revision": files.revision, "weights": files.checksum()}, {})
+        with shown_to_user(), self._storage.write_to(self._resource) as folder:
+            encoder.fetch_encoder(self._config["model"]).save(folder)
+            storage.save(folder, {}, {})
         return self._resource
 
     def process_training_data(self, training_data: TrainingData) -> TrainingData:

@@ -1,59 +1,74 @@
-"""Adds the script provider to Rasa's training graph, and feeds the networks from it."""
+"""Adds the nodes that the networks depend on to Rasa's graphs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-import pluggy
 from rasa.engine.graph import SchemaNode
+from rasa.nlu.extractors.entity_synonyms import EntitySynonymMapper
 from rasa.nlu.featurizers.dense_featurizer.dense_featurizer import DenseFeaturizer
-from rasa.plugin import plugin_manager
 
+from rasa_joint_slu.adapters import compat, pretrained
 from rasa_joint_slu.components.script_provider import ScriptProvider
+from rasa_joint_slu.components.turn_completer import TurnCompleter
+from rasa_joint_slu.components.value_keeper import ValueKeeper
 
 _NODE = "joint_slu_script_provider"
 _EXAMPLES_NODE = "joint_slu_example_provider"
-_RASAS_NODE = "nlu_training_data_provider"
 
 
-class _Wiring:
-    """Adds the provider where there are stories. `rasa train nlu` must work without it."""
-
-    @pluggy.HookimplMarker("rasa")
-    def modify_default_recipe_graph_train_nodes(self, train_nodes: dict[str, SchemaNode]) -> None:
-        readers = []
-        for name, node in train_nodes.items():
-            if node.fn == "train" and getattr(node.uses, "reads_script", False):
-                node.uses.check_order(train_nodes, name)
-                readers.append(node)
-        if not readers:
-            return
-        slots = [node.config.get("domain_slot") for node in readers]
-        train_nodes[_NODE] = SchemaNode(
-            needs={"importer": "finetuning_validator"},
-            uses=ScriptProvider,
-            constructor_name="create",
-            fn="provide",
-            config={"domain_slots": [slot for slot in slots if slot and isinstance(slot, str)]},
-            is_input=True,
-        )
-        train_nodes[_EXAMPLES_NODE] = replace(
-            train_nodes[_NODE], needs={"data": _RASAS_NODE}, fn="provide_examples"
-        )
-        for node in readers:
-            node.needs["script"] = _NODE
-            if _needs_no_preprocessing(node, train_nodes):
-                node.needs["training_data"] = _EXAMPLES_NODE
+def wire(train_nodes: dict[str, SchemaNode], predict_nodes: dict[str, SchemaNode]) -> None:
+    readers = {
+        name: node
+        for name, node in train_nodes.items()
+        if node.fn == "train" and getattr(node.uses, "reads_dialogues", False)
+    }
+    compat.silence_advice(any(node.uses.replaces_diet for node in readers.values()))
+    if not readers:
+        return
+    for name, node in readers.items():
+        node.uses.check_order(train_nodes, name)
+    slots = [node.config.get("domain_slot") for node in readers.values()]
+    config = {"domain_slots": [slot for slot in slots if slot and isinstance(slot, str)]}
+    _wire_training(train_nodes, readers.values(), config)
+    _wire_prediction(predict_nodes, config)
 
 
-def _needs_no_preprocessing(node: SchemaNode, nodes: Mapping[str, SchemaNode]) -> bool:
+def _wire_training(
+    train_nodes: dict[str, SchemaNode], readers: Iterable[SchemaNode], config: dict[str, Any]
+) -> None:
+    train_nodes[_NODE] = SchemaNode(
+        needs={"importer": compat.IMPORTER_NODE},
+        uses=ScriptProvider,
+        constructor_name="create",
+        fn="provide",
+        config=config,
+        is_input=True,
+    )
+    train_nodes[_EXAMPLES_NODE] = replace(
+        train_nodes[_NODE], needs={"data": compat.NLU_DATA_NODE}, fn="provide_examples"
+    )
+    encoder = None
+    for node in readers:
+        if node.uses.replaces_diet:
+            encoder = node.config.get(pretrained.OPTION) or encoder
+        elif encoder:
+            node.config = node.config | {pretrained.INHERITED: encoder}
+        node.needs["dialogues"] = _NODE
+        if not any(map(_matters, compat.preprocessors_of(node, train_nodes))):
+            node.needs["training_data"] = _EXAMPLES_NODE
+
+
+def _wire_prediction(nodes: dict[str, SchemaNode], config: dict[str, Any]) -> None:
+    if mappers := [name for name, node in nodes.items() if node.uses is EntitySynonymMapper]:
+        keeper = SchemaNode({}, ValueKeeper, "create", "process", {}, eager=True)
+        compat.insert_after(nodes, mappers[-1], "joint_slu_value_keeper", keeper)
+    if compat.has_policies(nodes):
+        completer = SchemaNode({}, TurnCompleter, "create", "complete", config, eager=True)
+        compat.insert_before_policies(nodes, "joint_slu_turn_completer", completer)
+
+
+def _matters(preprocessor: SchemaNode) -> bool:
     """The networks read nothing of what Rasa's own tokenizers and sparse featurizers add."""
-    while (name := node.needs["training_data"]) != _RASAS_NODE:
-        node = nodes[name]
-        if issubclass(node.uses, DenseFeaturizer) or not node.uses.__module__.startswith("rasa."):
-            return False
-    return True
-
-
-def wire_into_training() -> None:
-    if not plugin_manager().has_plugin(_NODE):
-        plugin_manager().register(_Wiring(), _NODE)
+    uses = preprocessor.uses
+    return issubclass(uses, DenseFeaturizer) or not uses.__module__.startswith("rasa.")

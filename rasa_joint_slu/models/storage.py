@@ -8,10 +8,11 @@ from typing import Any
 
 import safetensors.numpy
 
+from rasa_joint_slu.data.frames import Array
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import Array
+from rasa_joint_slu.models import migrations
 
-FORMAT = 1
+FORMAT = 2
 _STATE, _WEIGHTS = "model.json", "weights.safetensors"
 
 
@@ -36,7 +37,7 @@ def load(folder: Path) -> tuple[dict[str, Any], dict[str, Array]]:
             raise ValueError("its checksum does not match")
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(f"{type(error).__name__}: {error}") from error
-    return state, safetensors.numpy.load(weights)
+    return migrations.upgraded(version, state, safetensors.numpy.load(weights))
 
 
 def damaged(cause: str) -> JointSluError:

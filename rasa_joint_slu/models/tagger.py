@@ -1,130 +1,165 @@
 """The joint model: a text and its context in, a whole frame out."""
 
-import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from rasa_joint_slu.context.domains import VOTERS, domain_names, domains_of
-from rasa_joint_slu.context.forms import as_answer
-from rasa_joint_slu.context.recall import Recall
-from rasa_joint_slu.context.script import Wanted
-from rasa_joint_slu.frames import Array, Context, Frame, IntentDomains, Ranking, Vectors, top
-from rasa_joint_slu.models import storage
-from rasa_joint_slu.models.bot import Bot
-from rasa_joint_slu.models.course import prepare
-from rasa_joint_slu.models.decoding import EntityDecoder, EntityLabels
-from rasa_joint_slu.models.scorer import Scorer, softmax
+from rasa_joint_slu.data.dialogues import EntityMapping
+from rasa_joint_slu.data.domains import VOTERS, domain_names, domains_of
+from rasa_joint_slu.data.frames import (
+    Context,
+    Frame,
+    IntentDomains,
+    Vectors,
+    top,
+)
+from rasa_joint_slu.data.history import ContextBuilder
+from rasa_joint_slu.features.featurizer import Text
+from rasa_joint_slu.features.grid import Inputs
+from rasa_joint_slu.features.iob import tag_names
+from rasa_joint_slu.features.tokens import split
+from rasa_joint_slu.models import segments, storage
+from rasa_joint_slu.models.answers import as_answer
+from rasa_joint_slu.models.ensemble import Ensemble, Task
+from rasa_joint_slu.models.entities import EntityDecoder, EntityLabels
+from rasa_joint_slu.models.evidence import Evidence
+from rasa_joint_slu.models.intents import IntentLabels
+from rasa_joint_slu.models.segments import Segment
+from rasa_joint_slu.models.values import EntityValues
 from rasa_joint_slu.networks.continuity import Kin
-from rasa_joint_slu.networks.layers import Inputs
+from rasa_joint_slu.networks.parameters import Arrays
 from rasa_joint_slu.networks.tagger import TaggerNetwork
 from rasa_joint_slu.settings import TaggerSettings
-from rasa_joint_slu.text.pieces import key, split
-from rasa_joint_slu.text.tags import tag_names
+
+if TYPE_CHECKING:
+    from rasa_joint_slu.features.encoder import SentenceEncoder
 
 TITLE = "JointTagger"
-# Even of the clearest messages, about one in fifty was meant otherwise.
-_MOST_SURE = 0.98
-# Many unlikely rivals add up to more doubt than is due. With more intents, the scores are therefore
-# sharpened, and that of "none of these" is lowered. Each is neutral at this number of intents.
-_SHARPENED_FROM, _LOWERED_FROM = 68, 15
-_SHARPNESS, _LOWERING = (0.9, 1.2), 0.7
 
 
 @dataclass(frozen=True)
 class Labels:
-    intents: Sequence[str]
+    intents: IntentLabels
     intent_domains: IntentDomains
     form_domains: Mapping[str, str]
     entities: EntityLabels
-    answering: Sequence[str]
-    wanted: Mapping[str, Mapping[str, Sequence[Wanted]]]
+    wanted: Mapping[str, Mapping[str, Sequence[EntityMapping]]]
     """By form and slot, the entities that a question asks for."""
-    spellings: Mapping[str, Sequence[str]]
-    """By key, the synonyms as `EntitySynonymMapper` knows them."""
+
+
+class Analysis(NamedTuple):
+    """A frame, with what decided it."""
+
+    frame: Frame
+    text: Text
+    main: Segment
+    """The whole message, or the part of it that the intents are ranked by."""
 
 
 class Tagger:
-    def __init__(self, settings: TaggerSettings, labels: Labels, scorer: Scorer) -> None:
-        self.settings, self.labels, self.scorer = settings, labels, scorer
-        self.recall = Recall(labels.intent_domains, labels.form_domains)
-        self._decoder = EntityDecoder(labels.entities)
+    def __init__(
+        self, state: Mapping[str, Any], arrays: Arrays, encoder: "SentenceEncoder | None" = None
+    ) -> None:
+        """A new model and a loaded one are both made from the stored form, and so agree."""
+        self._state, self.encoder = state, encoder
+        self.settings = TaggerSettings.from_state(state["settings"])
+        self.labels = labels = Labels(
+            IntentLabels(**state["intents"]),
+            state["intent_domains"],
+            state["form_domains"],
+            EntityLabels(**state["entities"]),
+            state["wanted"],
+        )
+        self.ensemble = Ensemble(task_of(self.settings, labels), state["ensemble"], arrays)
+        self.values = EntityValues(state["entity_values"])
+        self.context_builder = ContextBuilder(labels.intent_domains, labels.form_domains)
+        self._decoder = EntityDecoder(labels.entities, arrays.get("intent_tag"))
 
-    @classmethod
-    def fit(cls, bot: Bot, settings: TaggerSettings, start: "Tagger | None" = None) -> "Tagger":
-        """Train anew or, to finetune, from what `start` knows of the same words and labels."""
-        if not settings.entities:
-            bot = replace(bot, examples=[replace(one, entities=()) for one in bot.examples])
-        settings = settings.for_size(len(bot.examples) or 1)
-        intents = sorted(bot.domains) if settings.intents else []
-        index: dict[str | None, int] = {intent: place for place, intent in enumerate(intents)}
-        course = prepare(
-            bot, settings, len(index), lambda name, _: index.get(name, len(index)), TITLE
-        )
-        wanted: dict[str, dict[str, Sequence[Wanted]]] = defaultdict(dict)
-        for question in bot.script.questions if settings.context else ():
-            wanted[question.form][question.slot] = question.entities
-        spellings = defaultdict(list)
-        for spelling in sorted(bot.glossary.synonyms):
-            spellings[key(split(spelling))].append(spelling)
-        entities = EntityLabels.fit(
-            course.entity_names, course.batches.examples, course.batches.texts
-        )
-        labels = Labels(
-            intents,
-            bot.domains,
-            course.form_domains,
-            entities,
-            course.answering,
-            dict(wanted),
-            dict(spellings),
-        )
-        build, earlier = partial(_network, settings, labels), start.scorer if start else None
-        return cls(settings, labels, Scorer.fit(settings, build, course, TITLE, earlier))
+    @staticmethod
+    def state_of(
+        settings: TaggerSettings, labels: Labels, values: EntityValues, ensemble: Ensemble
+    ) -> dict[str, Any]:
+        parts = {"entity_values": values.state(), "ensemble": ensemble.state}
+        return {"settings": settings.state(), **asdict(labels), **parts}
+
+    def encode(self, string: str) -> Vectors:
+        """The vectors of the model's own pretrained encoder, if it has one."""
+        if self.encoder is None:
+            return Vectors()
+        return next(self.encoder.encode([string], [[token[:2] for token in split(string)]]))[1]
 
     def predict(self, string: str, context: Context, vectors: Vectors, most: int = 0) -> Frame:
         """The frame, with the `most` likeliest intents or, for 0, all."""
-        text, labels = self.scorer.reader.read(string, vectors), self.labels
-        if not text.pieces:
-            return Frame()
-        scores = self.scorer.scores(text, context)
-        intents = self._ranking(scores["mixed"][0], most and max(most, VOTERS))
-        entities = list(self._decoder.entities(text, scores)) if "tag" in scores else []
-        if wanted := labels.wanted.get(context.action or "", {}).get(context.slot or ""):
-            answered = next(iter(intents), None) in labels.answering
-            entities = as_answer([Wanted(*one) for one in wanted], string, entities, answered)
-        domains = domains_of(intents, labels.intent_domains, context.domains) if intents else {}
-        return Frame(top(intents, most), domains, tuple(entities))
+        analysis = self.analyse(string, context, vectors, most)
+        return analysis.frame if analysis else Frame()
 
-    def value(self, typed: str) -> str:
-        """An entity's value: as typed, unless only another spelling is known for a synonym."""
-        known = self.labels.spellings and self.labels.spellings.get(key(split(typed)))
-        return known[0] if known and typed.lower() not in map(str.lower, known) else typed
+    def analyse(
+        self, string: str, context: Context, vectors: Vectors, most: int = 0
+    ) -> Analysis | None:
+        """None for a text without words."""
+        text, labels = self.read(string, vectors), self.labels
+        if not text.tokens:
+            return None
+        evidence, outputs = self.ensemble.read([text], [context])
+        (whole,) = self._segments([text], [0], evidence)
+        question = labels.wanted.get(context.action or "", {}).get(context.slot or "", ())
+        wanted = [EntityMapping(*one) for one in question]
+        asked = [one.type for one in wanted if labels.intents.answers(whole.probabilities)]
+        entities = self._decoder.entities(text, outputs, whole.probabilities, asked)
+        parts: list[Segment] = []
+        if "cut" in outputs and (spans := segments.spans(text, outputs["cut"][:, 0], entities)):
+            texts = [self.read(string[a:b], self.encode(string[a:b])) for a, b in spans]
+            # What the bot has just said bears on the first part alone.
+            evidence, _ = self.ensemble.read(texts, [context] + [Context()] * (len(texts) - 1))
+            parts = self._segments(texts, [start for start, _ in spans], evidence)
+        main, expressed = segments.choose(whole, parts, labels.intents)
+        intents = labels.intents.ranking(main.probabilities, most and max(most, VOTERS))
+        intents, expressed = labels.intents.compounded(intents, expressed)
+        if wanted and entities:
+            answered = next(iter(intents), None) in labels.intents.answering
+            entities = as_answer(wanted, string, entities, answered)
+        frame = Frame(
+            top(intents, most),
+            domains_of(intents, labels.intent_domains, context.domains) if intents else {},
+            tuple(entities),
+            labels.intents.responses(main.probabilities),
+            tuple(expressed),
+        )
+        return Analysis(frame, text, main)
 
-    def _ranking(self, scores: Array, most: int) -> Ranking:
-        least, greatest = _SHARPNESS
-        sharpness = min(max((len(scores) / _SHARPENED_FROM) ** 0.25, least), greatest)
-        scores[-1] -= _LOWERING * math.log(max(len(scores) / _LOWERED_FROM, 1))
-        shares = _MOST_SURE * softmax(sharpness * scores)[:-1]  # The last is "none of these".
-        order = np.argsort(-shares, kind="stable")[: most or None].tolist()
-        return {self.labels.intents[index]: shares.item(index) for index in order}
+    def read(self, string: str, vectors: Vectors) -> Text:
+        featurizer = self.ensemble.featurizer
+        return featurizer.corrected(self.values.with_near_matches(featurizer.read(string, vectors)))
+
+    def _segments(
+        self, texts: Sequence[Text], starts: Sequence[int], evidence: Evidence
+    ) -> list[Segment]:
+        shares = self.ensemble.probabilities(evidence)
+        return [
+            Segment(text, start, shares[row], evidence, row)
+            for row, (text, start) in enumerate(zip(texts, starts, strict=True))
+        ]
 
     def save(self, folder: Path) -> None:
-        state = {"settings": self.settings.state(), **asdict(self.labels), **self.scorer.state}
-        storage.save(folder, state, self.scorer.weights)
+        storage.save(folder, {**self._state, "encoder": bool(self.encoder)}, self.ensemble.arrays)
+        if self.encoder:
+            self.encoder.save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> "Tagger":
         state, arrays = storage.load(folder)
-        settings = TaggerSettings.from_state(state["settings"])
-        state["entities"] = EntityLabels(**state["entities"])
-        labels = Labels(**{name: state[name] for name in Labels.__annotations__})
-        scorer = Scorer(settings, partial(_network, settings, labels), state, arrays)
-        return cls(settings, labels, scorer)
+        if not state["encoder"]:
+            return cls(state, arrays)
+        from rasa_joint_slu.features.encoder import SentenceEncoder  # An optional extra.
+
+        return cls(state, arrays, SentenceEncoder.load(folder))
+
+
+def task_of(settings: TaggerSettings, labels: Labels) -> Task:
+    members = [[intent] for intent in labels.intents.intents]
+    return Task([*members, []], labels.intent_domains, partial(_network, settings, labels))
 
 
 def _network(settings: TaggerSettings, labels: Labels, inputs: Inputs) -> TaggerNetwork:
@@ -132,18 +167,20 @@ def _network(settings: TaggerSettings, labels: Labels, inputs: Inputs) -> Tagger
     heads = {part: names[part] for part in labels.entities.options}
     if names["type"]:
         heads["tag"] = tag_names(names["type"])
-    return TaggerNetwork(settings, inputs, [*labels.intents, ""], _kin(labels), heads)
+    if settings.cuts:
+        heads["cut"] = segments.CUTS
+    return TaggerNetwork(settings, inputs, [*labels.intents.names, ""], _kin(labels), heads)
 
 
 def _kin(labels: Labels) -> Kin:
     """An intent goes on with itself, with its domain or any, and as an answer with a question."""
-    domains = labels.intent_domains
+    domains, intents = labels.intent_domains, labels.intents.intents
     any_domain = tuple(f"domain:{name}" for name in domain_names(domains))
     asking = {slot for slots in labels.wanted.values() for slot, wanted in slots.items() if wanted}
     any_slot = tuple(f"slot:{slot}" for slot in sorted(asking))
     rows: Kin = [
-        [(f"intent:{name}",) for name in labels.intents],
-        [(f"domain:{domains[name]}",) if domains[name] else any_domain for name in labels.intents],
-        [any_slot if name in labels.answering else () for name in labels.intents],
+        [(f"intent:{name}",) for name in intents],
+        [(f"domain:{domains[name]}",) if domains[name] else any_domain for name in intents],
+        [any_slot if name in labels.intents.answering else () for name in intents],
     ]
     return [[*row, ()] for row in rows]

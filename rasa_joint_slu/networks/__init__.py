@@ -2,5 +2,5 @@
 
 They are built as plain graphs, each in a session of its own. That takes a fraction of the time
 that tracing Keras layers does, cannot retrace, and frees its memory with the model.
-Sequences are time-major: (pieces, batch, ...).
+Sequences are time-major: (tokens, batch, ...).
 """

@@ -1,4 +1,4 @@
-"""Two layers that weigh a message's words against its context."""
+"""A layer that weighs a message's words against its context."""
 
 from collections.abc import Sequence
 
@@ -35,16 +35,3 @@ class Staying:
         )
         shares = tf.gather(tf.transpose(sums), self._kin, axis=1)  # (batch, rows, labels)
         return tf.reduce_sum(dense(weights, "stay", summary)[:, :, None] * shares, axis=1)
-
-
-def with_linear(scores: tf.Tensor, batch: Tensors, by_words: tf.Tensor) -> tf.Tensor:
-    """In service, heed the words alone as far as the context leaves the network's `scores` unmoved.
-
-    `by_words` is the network's side of that view, and the linear model's is in the batch. They
-    would outvote the context on "yes, that one". The batch's last row has no context.
-    """
-    if "linear" not in batch:
-        return scores
-    shares = tf.nn.softmax(scores)
-    unmoved = tf.reduce_sum(tf.minimum(shares, shares[-1:]), axis=1, keepdims=True) ** 2
-    return (1 - unmoved) * scores + unmoved * (batch["trust"] * by_words + batch["linear"])

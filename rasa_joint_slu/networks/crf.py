@@ -1,13 +1,13 @@
 """The loss of a linear-chain CRF that allows valid IOB sequences only.
 
-It learns no score for one tag after another: the LSTM already sees a piece's neighbours, and a
+It learns no score for one tag after another: the LSTM already sees a token's neighbours, and a
 table of all pairs would grow with the square of the number of entity types. All that a path must
 remember is then the type that it is in, with O as a type that never goes on.
 """
 
 import tensorflow as tf
 
-from rasa_joint_slu.networks.own_gradient import scan, with_gradient
+from rasa_joint_slu.networks.runtime import scan, with_gradient
 
 _LEAST = 1e-20
 
@@ -28,10 +28,10 @@ def crf_loss(scores: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
 
 
 def _paths(emitted: tf.Tensor, mask: tf.Tensor) -> _Pair:
-    """By how much each piece multiplies the sum of all paths, and each tag's share of that sum."""
+    """By how much each token multiplies the sum of all paths, and each tag's share of that sum."""
     types = emitted.shape[2] // 2
     outside = emitted[:, :, :1] + 1 - mask[:, :, None]  # Padding is O.
-    begin = tf.concat([outside, emitted[:, :, 1::2]], axis=2)  # (pieces, batch, 1 + types)
+    begin = tf.concat([outside, emitted[:, :, 1::2]], axis=2)  # (tokens, batch, 1 + types)
     go_on = tf.concat([tf.zeros_like(outside), emitted[:, :, 2::2]], axis=2)
 
     def ahead(before: _Pair, at: tf.Tensor) -> _Pair:

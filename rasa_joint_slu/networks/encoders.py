@@ -15,7 +15,7 @@ class RecurrentEncoder:
     kind: Encoder
     hidden: int
     width: int | None
-    """The width of a piece's vector. None stands for one-hot words.
+    """The width of a token's vector. None stands for one-hot words.
 
     A one-hot vector times a matrix is a row of it. So the embedding table then holds the input
     weights themselves, and what is looked up goes to the gates as it is.
@@ -45,30 +45,30 @@ class RecurrentEncoder:
             parameters[f"{name}_bias"] = Parameter((self._gates,), 0)
         return parameters
 
-    def encode(self, weights: Tensors, pieces: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    def encode(self, weights: Tensors, tokens: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         if self.kind == "lstm_la":
-            before, after = neighbours(pieces)
+            before, after = neighbours(tokens)
             if self.width:
-                pieces = tf.concat([before, pieces, after], axis=2)
+                tokens = tf.concat([before, tokens, after], axis=2)
             else:
-                window = enumerate([before, pieces, after])
-                pieces = tf.add_n([tf.split(words, 3, axis=2)[index] for index, words in window])
+                window = enumerate([before, tokens, after])
+                tokens = tf.add_n([tf.split(words, 3, axis=2)[index] for index, words in window])
         if self.kind != "blstm":
-            return self._run(weights, "forward", pieces)
+            return self._run(weights, "forward", tokens)
 
         def reverse(values: tf.Tensor) -> tf.Tensor:
             return tf.reverse_sequence(values, lengths, seq_axis=0, batch_axis=1)
 
-        ahead, behind = (pieces, pieces) if self.width else tf.split(pieces, 2, axis=2)
+        ahead, behind = (tokens, tokens) if self.width else tf.split(tokens, 2, axis=2)
         backward = reverse(self._run(weights, "backward", reverse(behind)))
         return tf.concat([self._run(weights, "forward", ahead), backward], axis=2)  # equation 8
 
-    def _run(self, weights: Tensors, name: str, pieces: tf.Tensor) -> tf.Tensor:
+    def _run(self, weights: Tensors, name: str, tokens: tf.Tensor) -> tf.Tensor:
         kernel, bias = weights[name], weights[f"{name}_bias"]
         if not self.width:
             kernel = tf.concat([tf.eye(self._gates), kernel], axis=0)
         if self.kind != "rnn":
-            return lstm(pieces, kernel, bias)
-        inputs, recurrent = project(pieces, kernel[: -self.hidden]) + bias, kernel[-self.hidden :]
-        start = tf.zeros([tf.shape(pieces)[1], self.hidden])
+            return lstm(tokens, kernel, bias)
+        inputs, recurrent = project(tokens, kernel[: -self.hidden]) + bias, kernel[-self.hidden :]
+        start = tf.zeros([tf.shape(tokens)[1], self.hidden])
         return tf.scan(lambda state, now: tf.tanh(now + state @ recurrent), inputs, start)  # eq. 1

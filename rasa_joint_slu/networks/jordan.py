@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import tensorflow as tf
 
+from rasa_joint_slu.features.grid import Inputs
 from rasa_joint_slu.networks import layers
-from rasa_joint_slu.networks.continuity import Staying, with_linear
-from rasa_joint_slu.networks.layers import Inputs, dense, dense_parameters, drop
+from rasa_joint_slu.networks.continuity import Staying
+from rasa_joint_slu.networks.layers import dense, dense_parameters, drop
 from rasa_joint_slu.networks.parameters import Parameter, Tensors
 from rasa_joint_slu.settings import Settings
 
@@ -15,7 +16,7 @@ class JordanNetwork:
     """Scores one turn. The recurrence is closed by whoever hands it the last turn's output."""
 
     def __init__(self, settings: Settings, inputs: Inputs, domains: Sequence[str]) -> None:
-        self._smoothing, self._network_weight = settings.smoothing, settings.network_weight
+        self._smoothing = settings.smoothing
         self.parameters = {
             **layers.embedding_parameters(inputs, settings.width, 0.05),
             **dense_parameters("window", 3 * settings.width, settings.hidden),
@@ -32,12 +33,12 @@ class JordanNetwork:
             self.parameters |= self._staying.parameters
 
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
-        """The paper's decision, with the default preset's gate and linear model."""
+        """The paper's decision, with the default preset's gate."""
         outputs = self.decide(weights, self.convolve(weights, batch), batch, dropout)
         scores = outputs["label"]
         if "stay" in weights:
             scores += self._staying.scores(weights, outputs["hidden"], batch["context"])
-        return {"label": scores, "mixed": with_linear(scores, batch, self._network_weight * scores)}
+        return {"label": scores}
 
     def convolve(self, weights: Tensors, batch: Tensors) -> tf.Tensor:
         """(batch, hidden): the words' share of T, at its highest over the windows."""

@@ -1,21 +1,9 @@
 """The layers that both networks are made of."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import tensorflow as tf
 
+from rasa_joint_slu.features.grid import Inputs
 from rasa_joint_slu.networks.parameters import Axis, Parameter, Tensors
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """What a batch can hold."""
-
-    features: Sequence[str]
-    contexts: Sequence[str] = ()
-    token_vectors: int = 0
-    sentence_vectors: int = 0
 
 
 def embedding_parameters(inputs: Inputs, width: int, spread: float) -> dict[str, Parameter]:
@@ -26,7 +14,7 @@ def embedding_parameters(inputs: Inputs, width: int, spread: float) -> dict[str,
 
 
 def embed(weights: Tensors, batch: Tensors) -> tf.Tensor:
-    """Sum the vectors of each piece's features. Padding has none."""
+    """Sum the vectors of each token's features. Padding has none."""
     steps, size = tf.reduce_max(batch["lengths"]), tf.size(batch["lengths"])
     # Each row is gathered once, so that the optimiser can update just those rows.
     ids, columns = tf.unique(batch["ids"], tf.int64)
@@ -36,14 +24,14 @@ def embed(weights: Tensors, batch: Tensors) -> tf.Tensor:
         tf.cast([steps * size, tf.size(ids)], tf.int64),
     )
     summed = tf.sparse.sparse_dense_matmul(bags, tf.gather(weights["table"], ids))
-    pieces = tf.reshape(summed, [steps, size, weights["table"].shape[1]])
+    tokens = tf.reshape(summed, [steps, size, weights["table"].shape[1]])
     if "token_vectors" in weights:
-        pieces += project(batch["token_vectors"], weights["token_vectors"])
-    return pieces
+        tokens += project(batch["token_vectors"], weights["token_vectors"])
+    return tokens
 
 
 def project(values: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
-    """(pieces, batch, n) times (n, m), as one matrix product."""
+    """(tokens, batch, n) times (n, m), as one matrix product."""
     shape = tf.shape(values)
     flat = tf.reshape(values, [-1, kernel.shape[0]]) @ kernel
     return tf.reshape(flat, [shape[0], shape[1], kernel.shape[1]])
@@ -61,21 +49,21 @@ def dense(weights: Tensors, name: str, values: tf.Tensor) -> tf.Tensor:
 
 
 def drop(values: tf.Tensor, rate: float) -> tf.Tensor:
-    """Dropout. All pieces of a text lose the same units, which takes far fewer random numbers."""
+    """Dropout. All tokens of a text lose the same units, which takes far fewer random numbers."""
     if not rate:
         return values
     return values * tf.nn.dropout(tf.ones(tf.shape(values)[-2:]), rate)
 
 
 def mask_of(lengths: tf.Tensor) -> tf.Tensor:
-    """(pieces, batch): 1 on a piece and 0 on padding."""
+    """(tokens, batch): 1 on a token and 0 on padding."""
     return tf.cast(tf.range(tf.reduce_max(lengths))[:, None] < lengths, tf.float32)
 
 
-def neighbours(pieces: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """The vectors before and after each piece, with zeros at the ends."""
+def neighbours(tokens: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The vectors before and after each token, with zeros at the ends."""
     # The gradient of a split is a plain copy. That of a slice takes ten times as long.
-    (earlier, last), (_, later) = tf.split(pieces, [-1, 1]), tf.split(pieces, [1, -1])
+    (earlier, last), (_, later) = tf.split(tokens, [-1, 1]), tf.split(tokens, [1, -1])
     zeros = tf.zeros_like(last)
     return tf.concat([zeros, earlier], axis=0), tf.concat([later, zeros], axis=0)
 
@@ -84,10 +72,10 @@ def max_pool(states: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     return tf.reduce_max(states + 1e4 * (mask[:, :, None] - 1), axis=0)
 
 
-def convolve(weights: Tensors, pieces: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-    """The `window` layer on every three pieces in a row, at its highest for each unit."""
-    before, after = neighbours(pieces)
-    return max_pool(dense(weights, "window", tf.concat([before, pieces, after], axis=2)), mask)
+def convolve(weights: Tensors, tokens: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """The `window` layer on every three tokens in a row, at its highest for each unit."""
+    before, after = neighbours(tokens)
+    return max_pool(dense(weights, "window", tf.concat([before, tokens, after], axis=2)), mask)
 
 
 def cross_entropy(labels: tf.Tensor, scores: tf.Tensor, smoothing: float = 0) -> tf.Tensor:

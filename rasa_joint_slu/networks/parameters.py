@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 import tensorflow as tf
 
-from rasa_joint_slu.frames import Array
+from rasa_joint_slu.data.frames import Array
 
 Arrays = Mapping[str, Array]
 Tensors = Mapping[str, tf.Tensor]
@@ -20,7 +20,7 @@ class Parameter:
     axes: tuple[Axis, ...]
     spread: float | None = None
     """Values start within this distance of 0. None is Glorot's choice."""
-    pace: float = 1.0
+    lr_scale: float = 1.0
     """How many times the usual learning rate it is trained at."""
     parts: Array | None = None
     """(parts, columns): 1 where a column has a part. Columns also learn through their parts."""

@@ -1,6 +1,6 @@
 """The one training loop."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
@@ -9,9 +9,9 @@ import numpy as np
 import tensorflow as tf
 from tqdm import tqdm
 
-from rasa_joint_slu.frames import Array
+from rasa_joint_slu.data.frames import Array
 from rasa_joint_slu.networks.parameters import Arrays, Network, Tensors
-from rasa_joint_slu.networks.session import Session
+from rasa_joint_slu.networks.runtime import Session
 from rasa_joint_slu.settings import Schedule, Settings
 
 _WARM_UP = 0.1
@@ -26,12 +26,12 @@ def train(
     network: Network,
     weights: Arrays,
     batches: Iterator[Arrays],
-    steps: int,
+    stages: Sequence[int],
     settings: Settings,
     title: str,
-) -> dict[str, Array]:
-    """Take `steps` steps from `weights`, with a progress bar, and return the new weights."""
-    schedule = settings.schedule
+) -> list[dict[str, Array]]:
+    """Take each stage's steps, with a progress bar, and return the weights after each stage."""
+    schedule, steps = settings.schedule, sum(stages)
 
     def step(variables: Tensors, batch: Tensors) -> Tensors:
         whole = _whole(network, variables)
@@ -41,10 +41,10 @@ def train(
         ramp = tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         updates = []
         for (name, variable), gradient in zip(variables.items(), gradients, strict=True):
-            pace = network.parameters[name.removesuffix(_PARTS)].pace
-            pace *= ramp if schedule.optimiser == "adam" else 1
+            lr_scale = network.parameters[name.removesuffix(_PARTS)].lr_scale
+            lr_scale *= ramp if schedule.optimiser == "adam" else 1
             updates.append(
-                _update(variable, gradient, batch["step"], pace, schedule, name == "table")
+                _update(variable, gradient, batch["step"], lr_scale, schedule, name == "table")
             )
         with tf.control_dependencies(updates):
             return {"loss": tf.identity(loss)}
@@ -59,10 +59,14 @@ def train(
         if one.parts is not None
     }
     session = Session({**weights, **parts}, first, step, seed=schedule.seed)
-    with tqdm(islice(chain([first], numbered), steps), title, steps, mininterval=0.5) as progress:
-        for batch in progress:
-            progress.set_postfix_str(f"loss={session(batch)['loss']:.3f}", refresh=False)
-    return _whole(network, session.weights())
+    coming, learnt = chain([first], numbered), []
+    with tqdm(desc=title, total=steps, mininterval=0.5) as progress:
+        for stage in stages:
+            for batch in islice(coming, stage):
+                progress.set_postfix_str(f"loss={session(batch)['loss']:.3f}", refresh=False)
+                progress.update()
+            learnt.append(_whole(network, session.weights()))
+    return learnt
 
 
 def _whole(network: Network, weights: Mapping[str, Weight]) -> dict[str, Weight]:
@@ -87,7 +91,7 @@ def _update(
     variable: tf.Variable,
     gradient: tf.Tensor | tf.IndexedSlices,
     step: tf.Tensor,
-    pace: tf.Tensor | float,
+    lr_scale: tf.Tensor | float,
     schedule: Schedule,
     table: bool,
 ) -> tf.Operation:
@@ -96,7 +100,7 @@ def _update(
     def memory(start: float = 0.0) -> tf.Tensor:
         return tf.Variable(tf.fill(variable.shape, start)).handle
 
-    rate = pace * (schedule.table_rate if table else schedule.learning_rate)
+    rate = lr_scale * (schedule.table_rate if table else schedule.learning_rate)
     if table:
         rows = {"grad": gradient.values, "indices": gradient.indices}
         return tf.raw_ops.ResourceSparseApplyAdagrad(

@@ -89,8 +89,9 @@ def classifier(**options: Any) -> Json:
 
 class Project:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.language = folder, "en"
         (folder / "data").mkdir()
+        self.policies = [RULE_POLICY]
         self.write(nlu=NLU, domain=DOMAIN, rules=RULES)
 
     def write(self, **files: str) -> "Project":
@@ -100,8 +101,8 @@ class Project:
         return self
 
     def configure(self, pipeline: Iterable[Json]) -> None:
-        config = {"recipe": "default.v1", "assistant_id": "test", "language": "en"}
-        config |= {"pipeline": list(pipeline), "policies": [RULE_POLICY]}
+        config = {"recipe": "default.v1", "assistant_id": "test", "language": self.language}
+        config |= {"pipeline": list(pipeline), "policies": self.policies}
         (self.folder / "config.yml").write_text(yaml.safe_dump(config))
 
     def train(self, *pipeline: Json, **arguments: Any) -> Path:
@@ -123,8 +124,8 @@ class Project:
 
 
 class Served:
-    def __init__(self, model: Path) -> None:
-        self.agent = Agent.load(str(model))
+    def __init__(self, model: Path, **arguments: Any) -> None:
+        self.agent = Agent.load(str(model), **arguments)
 
     def parse(self, text: str) -> Json:
         return asyncio.run(self.agent.parse_message(text))

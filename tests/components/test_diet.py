@@ -2,7 +2,11 @@
 
 import warnings
 
+import pytest
+
 from tests.components.project import LINEAR, NLU, Json, Project, tagger
+
+pytestmark = pytest.mark.filterwarnings("default::UserWarning")
 
 GLOSSARY = """
 - regex: code

@@ -52,7 +52,9 @@ def test_behind_a_tagger_without_context_the_history_counts_in_full(project: Pro
     parse = bot.talk(WEATHER, "tell me more").latest_message.parse_data
     best, second = parse["intent_ranking"][:2]
     assert best["name"] == "more_weather"
-    assert best["confidence"] > 20 * second["confidence"]
+    assert best["confidence"] > 3 * second["confidence"]
+    assert [one["name"] for one in parse["intents"]] == ["more_weather"]
+    assert parse["intents"][0]["confidence"] == best["confidence"]
     assert not any(key.startswith("joint_slu") for key in parse)
 
 

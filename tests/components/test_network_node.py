@@ -5,9 +5,8 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pytest
 from rasa.shared.exceptions import RasaException
@@ -71,6 +70,12 @@ def test_only_what_the_networks_learn_from_retrains_them(
     assert trained() == 8
 
 
+def test_another_language_retrains_both_networks(project: Project, trained: Trained) -> None:
+    for project.language in ("en", "de", "de"):
+        project.train_nlu(*BOTH)
+    assert trained() == 4
+
+
 def test_editing_a_retrieval_intents_response_retrains_no_network(
     project: Project, trained: Trained
 ) -> None:
@@ -93,13 +98,12 @@ def test_editing_a_lookup_file_retrains(project: Project, trained: Trained) -> N
 def test_an_interrupted_training_leaves_the_cache_and_older_models_usable(
     project: Project, trained: Trained, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    def interrupted(progress: tqdm) -> Iterator[Any]:
-        yield next(iter(progress.iterable))
+    def interrupted(progress: tqdm, text: str, refresh: bool) -> None:
         raise KeyboardInterrupt
 
     older = project.train_nlu(tagger())
     with monkeypatch.context() as patch:
-        patch.setattr(tqdm, "__iter__", interrupted)
+        patch.setattr(tqdm, "set_postfix_str", interrupted)
         with pytest.raises(KeyboardInterrupt):
             project.train_nlu(*BOTH)
     newer = project.train_nlu(*BOTH)

@@ -6,10 +6,11 @@ import pytest
 from rasa.shared.exceptions import RasaException
 from rasa.shared.importers.importer import TrainingDataImporter
 
-from rasa_joint_slu.components.nlu_data import read_bot
-from rasa_joint_slu.components.story_data import read_script
-from rasa_joint_slu.frames import Entity, Example
-from rasa_joint_slu.models.bot import Bot
+from rasa_joint_slu.adapters.nlu_data import read_dataset
+from rasa_joint_slu.adapters.script import Script
+from rasa_joint_slu.adapters.story_data import read_dialogues
+from rasa_joint_slu.data.dataset import Dataset
+from rasa_joint_slu.data.frames import Entity, Example
 from tests.components.project import NLU, Project, Served, classifier, entities, tagger
 
 OVERLAP = """
@@ -19,13 +20,15 @@ OVERLAP = """
 """
 
 
-def read(project: Project) -> Bot:
+def read(project: Project) -> Dataset:
     project.configure([tagger()])
     config, domain, data = (str(project.folder / n) for n in ("config.yml", "domain.yml", "data"))
     importer = TrainingDataImporter.load_from_config(config, domain, [data])
     training_data = importer.get_nlu_data()
     training_data.fingerprint()  # This is where Rasa reads lookup files.
-    return read_bot(training_data, read_script(importer.get_stories(), importer.get_domain()))
+    return read_dataset(
+        training_data, Script(read_dialogues(importer.get_stories(), importer.get_domain()))
+    )
 
 
 def from_story(project: Project, step: str) -> set[Example]:
@@ -37,6 +40,14 @@ def from_story(project: Project, step: str) -> set[Example]:
 
 def block(intent: str, domain: str) -> str:
     return f"- intent: {intent}\n  metadata: {{domain: {domain}}}\n  examples: |\n    - {domain}\n"
+
+
+def test_an_example_of_a_retrieval_intent_has_its_answers_name(project: Project) -> None:
+    project.write(nlu=NLU.replace("intent: greet", "intent: greet/hello"))
+    from_story(project, "{intent: greet, user: hello}, {intent: greet, user: howdy}")
+    labels = {(one.intent, one.response_key) for one in read(project).examples}
+    assert {("greet", "greet/hello"), ("inform", None)} < labels
+    assert ("greet", None) not in labels
 
 
 def test_story_text_without_annotations_teaches_no_tags(project: Project) -> None:

@@ -3,6 +3,8 @@
 import pytest
 from rasa.shared.exceptions import RasaException
 
+from rasa_joint_slu import JointTagger
+from rasa_joint_slu.adapters.diet import warn_of_ignored
 from tests.components.project import COUNTS, TOKENIZER, Json, Project, Served, classifier, tagger
 
 
@@ -18,6 +20,7 @@ from tests.components.project import COUNTS, TOKENIZER, Json, Project, Served, c
         (tagger(entity_recognition="no"), "true or false"),
         (tagger(featurizers="counts"), r"a list of names, as in \[a, b\]"),
         (tagger(exclude_entities="city"), "a list of names"),
+        (tagger(split_entities_by_comma=["city"]), "true or false, or one of them for each"),
         (tagger(encoder="bilstm"), "one of blstm, lstm_la, lstm, rnn"),
         (tagger(intent_classification=False, entity_recognition=False), "Turn one on"),
         (classifier(preset="best"), "one of default, paper"),
@@ -43,3 +46,15 @@ def test_diets_options_get_one_warning(project: Project, caplog: pytest.LogCaptu
     Served(model).parse("hello")
     (warning,) = [line for line in caplog.messages if "DIETClassifier" in line]
     assert warning.endswith(": batch_size, constrain_similarities.")
+
+
+def test_an_option_that_changes_diets_answers_is_not_called_safe_to_delete(
+    caplog: pytest.LogCaptureFixture,
+) -> None:
+    options = {"loss_type": "margin", "BILOU_flag": False, "model_confidence": "softmax"}
+    options |= {"split_entities_by_comma": False, "renormalize_confidences": True}
+    warn_of_ignored(options, JointTagger.get_default_config())
+    boundaries, confidence, deletable = caplog.messages
+    assert "`BILOU_flag: False`, and may answer differently" in boundaries
+    assert "thresholds of FallbackClassifier" in confidence
+    assert deletable.endswith("delete from config.yml: model_confidence.")

@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies
 from rasa.core.channels import UserMessage
 from rasa.shared.core.events import ActionExecuted, UserUttered
 
-from rasa_joint_slu.frames import MAX_CHARACTERS
+from rasa_joint_slu.data.frames import MAX_CHARACTERS
 from tests.components.project import Served
 
 
@@ -41,6 +41,11 @@ def test_each_ranking_starts_with_the_answer(bot: Served) -> None:
     assert parse["domain_ranking"][0] == parse["domain"]
 
 
+def test_intents_starts_with_the_main_intent(bot: Served) -> None:
+    parse = bot.parse("will it rain in Lima")
+    assert parse["intents"] == [parse["intent"] | {"start": 0, "end": 20}]
+
+
 def test_a_form_answer_is_plain_json(bot: Served) -> None:
     events = bot.talk("book a trip", "Oslo").events
     parse = [event for event in events if isinstance(event, UserUttered)][-1].parse_data
@@ -60,7 +65,7 @@ def test_any_text_gives_json_and_offsets_into_the_text(bot: Served, text: str) -
 def test_an_empty_message_gets_no_intent(bot: Served, text: str) -> None:
     parse = bot.parse(text)
     assert parse["intent"] == parse["domain"] == {"name": None, "confidence": 0.0}
-    assert parse["entities"] == parse["intent_ranking"] == []
+    assert parse["entities"] == parse["intents"] == parse["intent_ranking"] == []
 
 
 def test_a_message_over_the_limit_gets_no_intent_and_a_warning(

@@ -6,9 +6,16 @@ from rasa.shared.core.domain import Domain
 from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
 from rasa.shared.core.training_data.structures import StoryGraph
 
-from rasa_joint_slu.components.story_data import read_script
-from rasa_joint_slu.context.script import Did, Loop, Question, Said, Script, Wanted
-from rasa_joint_slu.context.stories import walk
+from rasa_joint_slu.adapters.story_data import read_dialogues
+from rasa_joint_slu.data.dialogues import (
+    BotStep,
+    Dialogues,
+    EntityMapping,
+    LoopStep,
+    Question,
+    UserStep,
+)
+from rasa_joint_slu.data.stories import walk
 
 ORS = """
 stories:
@@ -21,26 +28,26 @@ stories:
 """
 
 
-def script(stories: str) -> Script:
+def dialogues(stories: str) -> Dialogues:
     steps = YAMLStoryReader().read_from_parsed_yaml({"version": "3.1", **yaml.safe_load(stories)})
-    return read_script(StoryGraph(steps), Domain.empty())
+    return read_dialogues(StoryGraph(steps), Domain.empty())
 
 
 def sequences(stories: str) -> set[tuple[str | None, ...]]:
-    turns = walk(script(stories).passages, {}).turns
-    return {(now.intent, now.action, said.intent) for now, said in turns}
+    turns = walk(dialogues(stories).passages, {}).turns
+    return {(now.intent, now.action, said.intent) for now, said, _ in turns}
 
 
 def question(mappings: str, ignored: tuple[str, ...] = ()) -> Question:
     slots = {"place": {"type": "text", "mappings": yaml.safe_load(f"[{mappings}]")}}
     form = {"required_slots": ["place"], "ignored_intents": list(ignored)}
     domain = Domain.from_dict({"version": "3.1", "slots": slots, "forms": {"form": form}})
-    (found,) = read_script(StoryGraph([]), domain).questions
+    (found,) = read_dialogues(StoryGraph([]), domain).questions
     return found
 
 
 def test_a_story_keeps_its_text_entity_types_actions_and_forms() -> None:
-    (passage,) = script("""
+    (passage,) = dialogues("""
 stories:
 - story: trip
   steps:
@@ -53,12 +60,12 @@ stories:
   - bot: Booked!
 """).passages
     assert passage.steps == (
-        Said("book", "fly to Oslo", frozenset({"city"})),
-        Did("form"),
-        Loop("form"),
-        Loop(None),
-        Said("inform", None, frozenset({"day"})),
-        Did("Booked!"),
+        UserStep("book", "fly to Oslo", frozenset({"city"})),
+        BotStep("form"),
+        LoopStep("form"),
+        LoopStep(None),
+        UserStep("inform", None, frozenset({"day"})),
+        BotStep("Booked!"),
     )
 
 
@@ -77,28 +84,36 @@ stories:
 
 
 def test_a_rule_keeps_its_form_and_leaves_open_what_came_before() -> None:
-    (passage,) = script("""
+    (passage,) = dialogues("""
 rules:
 - rule: stop
   condition: [{active_loop: form}]
   steps: [{intent: stop}, {action: utter_stopped}]
 """).passages
-    assert passage.steps[:4] == (Loop("form"), Did(None), Said("stop"), Did("utter_stopped"))
+    assert passage.steps[:4] == (
+        LoopStep("form"),
+        BotStep(None),
+        UserStep("stop"),
+        BotStep("utter_stopped"),
+    )
 
 
 def test_the_fingerprint_follows_the_stories_and_not_rasas_made_up_checkpoints() -> None:
-    assert len({script(ORS).fingerprint() for _ in range(10)}) == 1
-    assert script(ORS).fingerprint() != script(ORS.replace("intent: d", "intent: e")).fingerprint()
+    assert len({dialogues(ORS).fingerprint() for _ in range(10)}) == 1
+    assert (
+        dialogues(ORS).fingerprint()
+        != dialogues(ORS.replace("intent: d", "intent: e")).fingerprint()
+    )
 
 
 CITY = "type: from_entity, entity: city"
-BY_CITY = {"entities": (Wanted("city"),)}
+BY_CITY = {"entities": (EntityMapping("city"),)}
 
 
 @pytest.mark.parametrize(
     ("mappings", "expected"),
     [
-        (f"{{{CITY}, role: to, group: 1}}", {"entities": (Wanted("city", "to", "1"),)}),
+        (f"{{{CITY}, role: to, group: 1}}", {"entities": (EntityMapping("city", "to", "1"),)}),
         (f"{{{CITY}, intent: order}}", BY_CITY | {"entity_intents": ("order",)}),
         (f"{{{CITY}, not_intent: [chat]}}", BY_CITY | {"refused": ("chat",)}),
         ("{type: from_intent, intent: [affirm, deny], value: 1}", {"intents": ("affirm", "deny")}),
@@ -106,7 +121,7 @@ BY_CITY = {"entities": (Wanted("city"),)}
         ("{type: from_text, intent: inform}", {"intents": ("inform",)}),
         ("{type: from_text, not_intent: stop}", {"refused": ("stop",)}),
         ("{type: from_trigger_intent, intent: order, value: 1}", {}),
-        ("{type: custom}", {"entities": (Wanted("place"),)}),
+        ("{type: custom}", {"entities": (EntityMapping("place"),)}),
         (f"{{{CITY}, intent: order}}, {{{CITY}}}", BY_CITY),
         (f"{{{CITY}, not_intent: inform}}, {{type: from_text}}", BY_CITY),
         (f"{{{CITY}}}, {{type: from_text, not_intent: inform}}", BY_CITY),

@@ -18,11 +18,11 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_joint_slu.components.tracker import MOST_EVENTS, read_context
-from rasa_joint_slu.context.recall import Recall
-from rasa_joint_slu.frames import Context
+from rasa_joint_slu.adapters.tracker import MOST_EVENTS, read_context
+from rasa_joint_slu.data.frames import Context
+from rasa_joint_slu.data.history import ContextBuilder
 
-RECALL = Recall(
+RECALL = ContextBuilder(
     {"ask_weather": "weather", "book_trip": "travel", "inform": None}, {"trip_form": "travel"}
 )
 LISTEN = ActionExecuted("action_listen")

@@ -33,3 +33,17 @@ def documented_files(tmp_path_factory: pytest.TempPathFactory) -> Callable[[str]
         return folder
 
     return write
+
+
+@pytest.fixture(scope="session")
+def documented_code() -> Callable[[str, str], dict[str, Any]]:
+    """Run the Python block of a docs page whose first line names a file, and return its globals."""
+
+    def run(page: str, name: str) -> dict[str, Any]:
+        block = rf"```python\n# {re.escape(name)}\n(.*?)```"
+        [code] = re.findall(block, (DOCS / page).read_text(), re.DOTALL)
+        defined: dict[str, Any] = {}
+        exec(code, defined)
+        return defined
+
+    return run

@@ -7,7 +7,7 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from benchmarks.server import Server
+from tests.end_to_end.server import Server
 
 BILLING = "what is my balance"
 DELIVERY = "where is my order"

@@ -10,12 +10,18 @@ from subprocess import CompletedProcess
 
 import pytest
 import yaml
+from rasa_sdk import Tracker
+from rasa_sdk.executor import CollectingDispatcher
 
-from benchmarks.server import Server
+from tests.end_to_end.server import Server
 
 SOURCE = Path(__file__).resolve().parents[2] / "example_bot"
-# Any bot gets these: Rasa's dependencies are old, and its validator overlooks a form's questions.
-RASAS_OWN_WARNINGS = re.compile(r"DeprecationWarning|'utter_ask_(pickup|dropoff)' is not used")
+# Any bot gets these: Rasa's dependencies are old, its validator overlooks a form's questions, it
+# adds each retrieval intent to the domain a second time, and it expects examples of every `a+b`.
+RASAS_OWN_WARNINGS = re.compile(
+    r"DeprecationWarning|'utter_ask_(pickup|dropoff)' is not used|duplicated intents .*: faq$"
+    r"|'ask_weather\+check_calendar' is listed in the domain file, but is not found in the NLU"
+)
 PICKUP = "Where should the taxi pick you up?"
 DROPOFF = "Where should the taxi take you?"
 
@@ -63,6 +69,9 @@ def test_the_tested_messages_are_not_training_examples() -> None:
         "find hours for disney world",
         "get driving directions",
         "what about Friday",
+        "no problem, go ahead",
+        "of course not",
+        "that's not right",
     ]
     assert [text for text in tested if words(text) in trained] == []
 
@@ -96,6 +105,50 @@ def test_a_follow_up_reaches_past_a_fallback(say: Say) -> None:
     say("am I free tomorrow")
     assert say("asdf qwer") == ["Sorry, I did not understand. Could you put it another way?"]
     assert say("what about Friday") == ["Checking your calendar for Friday."]
+
+
+def test_each_faq_gets_its_own_answer(say: Say) -> None:
+    assert say("do you speak Polish") == ["I only understand English."]
+    assert say("are you free to use") == ["I am free to use."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        ("no problem, go ahead", 'Ask "will it rain in Oslo", and then "what about Friday".'),
+        ("of course not", "Okay."),
+        ("that's not right", "Okay."),
+    ],
+)
+def test_yes_and_no_are_understood_in_new_words(say: Say, answer: str, reply: str) -> None:
+    assert say("what can you do")[-1] == "Would you like an example?"
+    assert say(answer) == [reply]
+
+
+def test_a_negated_value_fills_no_slot(say: Say) -> None:
+    say("am I free tomorrow")
+    assert say("Friday, not Saturday") == ["Checking your calendar for Friday."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["will it rain in Oslo and am I free tomorrow", "am I free tomorrow and will it rain in Oslo"],
+)
+def test_a_rule_answers_two_requests_in_either_order(say: Say, text: str) -> None:
+    assert say(text) == [
+        "Looking up the weather in Oslo for tomorrow.",
+        "Checking your calendar for tomorrow.",
+    ]
+
+
+def test_the_documented_action_answers_a_second_request(server: Server, documented_code) -> None:
+    sender, dispatcher = uuid.uuid4().hex, CollectingDispatcher()
+    [reply] = server.say(sender, "when does the zoo open and will it rain tomorrow")
+    tracker = Tracker.from_dict({"sender_id": sender, "latest_message": server.parses(sender)[0]})
+    action = documented_code("everyday.md", "actions/actions.py")["AnswerOtherRequests"]()
+    action.run(dispatcher, tracker, {})
+    assert reply.startswith("Looking up the opening hours of the zoo")
+    assert [one["response"] for one in dispatcher.messages] == ["utter_weather"]
 
 
 def test_names_keep_their_capitals(say: Say) -> None:

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.server import Server
+from tests.end_to_end.server import Server
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = "rasa_joint_slu"
+UV_INSTALL = sys.executable, "-m", "uv", "pip", "install"
 
 
 def outside() -> dict[str, str]:
@@ -45,15 +46,29 @@ def as_git_url(source: Path) -> str:
     return f"git+{source.as_uri()}"
 
 
-@pytest.fixture(scope="module", params=[as_wheel, as_git_url], ids=["wheel", "git"])
-def python(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """A new environment's interpreter, with the package installed from a copy of the source."""
-    folder = tmp_path_factory.mktemp("installed")
-    source = folder / "source"
+def copy_source(source: Path) -> Path:
     shutil.copytree(ROOT / PACKAGE, source / PACKAGE)
     # With .gitignore, a source file that it hides by mistake is missed in the git install.
     for file in (ROOT / "pyproject.toml", ROOT / ".gitignore", *ROOT.glob("*.md")):
         shutil.copy(file, source)
+    return source
+
+
+def assert_trains_and_serves(python: Path, bot: Path) -> None:
+    # The example's config has the same pipeline, and no TEDPolicy to wait for.
+    shutil.copy(ROOT / "example_bot/config.yml", bot)
+    rasa = [python, "-m", "rasa"]
+    run(*rasa, "train", "--fixed-model-name", "model", cwd=bot)
+    with Server(bot / "models/model.tar.gz", bot, rasa=rasa, environment=outside()) as server:
+        server.ready().say("ada", "where is my order")
+        assert server.say("ada", "tell me more") == ["Looking up your parcel's route."]
+
+
+@pytest.fixture(scope="module", params=[as_wheel, as_git_url], ids=["wheel", "git"])
+def python(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A new environment's interpreter, with the package installed from a copy of the source."""
+    folder = tmp_path_factory.mktemp("installed")
+    source = copy_source(folder / "source")
 
     venv.create(folder / "env", symlinks=True)
     python = folder / "env/bin/python"
@@ -63,8 +78,7 @@ def python(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFact
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     alone = ["--no-index", "--no-cache", "--no-deps", "--no-build-isolation"]
-    install = [sys.executable, "-m", "uv", "pip", "install", "--python", python]
-    run(*install, *alone, request.param(source), cwd=folder)
+    run(*UV_INSTALL, "--python", python, *alone, request.param(source), cwd=folder)
     shutil.rmtree(source)
     return python
 
@@ -81,11 +95,26 @@ def test_the_command_is_installed(python: Path, tmp_path: Path) -> None:
 
 
 def test_it_trains_and_serves_a_bot(python: Path, documented_files: Callable[[str], Path]) -> None:
-    bot = documented_files("domain-slot.md")
-    # The example's config has the same pipeline, and no TEDPolicy to wait for.
-    shutil.copy(ROOT / "example_bot/config.yml", bot)
-    rasa = [python, "-m", "rasa"]
-    run(*rasa, "train", "--fixed-model-name", "model", cwd=bot)
-    with Server(bot / "models/model.tar.gz", bot, rasa=rasa, environment=outside()) as server:
-        server.ready().say("ada", "where is my order")
-        assert server.say("ada", "tell me more") == ["Looking up your parcel's route."]
+    assert_trains_and_serves(python, documented_files("domain-slot.md"))
+
+
+def test_it_works_beside_an_earlier_rasa_and_leaves_it_as_it_is(
+    pytestconfig: pytest.Config, documented_files: Callable[[str], Path], tmp_path: Path
+) -> None:
+    if not (version := pytestconfig.getoption("--beside-rasa")):
+        pytest.skip("installs a second Rasa: run `make test-oldest`")
+    venv.create(tmp_path / "env", symlinks=True)
+    python = tmp_path / "env/bin/python"
+    # The early releases need tools of their day: Cython 0 builds their PyYAML, and they import
+    # pkg_resources.
+    (tmp_path / "build.txt").write_text("cython<3")
+    packages = f"rasa=={version}", "setuptools<81", "pip", "--build-constraints", "build.txt"
+    run(*UV_INSTALL, "--python", python, *packages, cwd=tmp_path)
+
+    pip = python, "-m", "pip", "--no-cache-dir"
+    before = run(*pip, "freeze", cwd=tmp_path).splitlines()
+    run(*pip, "install", f"{copy_source(tmp_path / 'source')}[pretrained]", cwd=tmp_path)
+    after = run(*pip, "freeze", cwd=tmp_path).splitlines()
+    assert f"rasa=={version}" in after
+    assert set(before) <= set(after)
+    assert_trains_and_serves(python, documented_files("domain-slot.md"))

@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-import redis
 import yaml
 
-from benchmarks.conversations import conversation
 from benchmarks.runs import ENVIRONMENT
-from benchmarks.server import LOOPBACK, Server, free_port
+from tests.end_to_end.conversations import conversation
+from tests.end_to_end.server import LOOPBACK, Server
 
 # It sorts first among intents and among domains, so every label moves to another index.
 NEW_SKILL = """
@@ -40,29 +38,6 @@ Replica = Callable[[], Server]
 @pytest.fixture(scope="module")
 def folder(documented_files: Callable[[str], Path]) -> Path:
     return documented_files("production.md")
-
-
-@pytest.fixture(scope="module")
-def redis_port(folder: Path) -> Iterator[int]:
-    if not shutil.which("redis-server"):
-        pytest.skip("needs redis-server on the path: apt install redis-server")
-    port = free_port()
-    command = ["redis-server", "--bind", LOOPBACK, "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        try:
-            while not answers(port):
-                assert process.poll() is None, "redis-server did not start"
-                time.sleep(0.05)
-            yield port
-        finally:
-            process.kill()
-
-
-def answers(port: int) -> bool:
-    try:
-        return bool(redis.Redis(LOOPBACK, port).ping())
-    except redis.ConnectionError:
-        return False
 
 
 @pytest.fixture(scope="module")

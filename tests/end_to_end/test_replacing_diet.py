@@ -14,7 +14,7 @@ import pexpect
 import pytest
 import yaml
 
-from benchmarks.server import LOOPBACK, free_port
+from tests.end_to_end.server import LOOPBACK, free_port
 
 Rasa = Callable[..., CompletedProcess[str]]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from benchmarks.server import LOOPBACK, free_port
+from tests.end_to_end.server import LOOPBACK, free_port
 
 # The shell prints the bot's replies, and nothing else, in this blue.
 REPLY = re.compile(r"\x1b\[94m(.*?)\x1b\[0m")

@@ -4,12 +4,20 @@ import re
 
 import pytest
 
-from rasa_joint_slu.context.script import Did, Loop, Passage, Question, Said, Script, Wanted
-from rasa_joint_slu.frames import Entity, Example, Glossary
-from rasa_joint_slu.models.bot import Bot
-from rasa_joint_slu.models.domain_model import DomainModel
-from rasa_joint_slu.models.tagger import Tagger
+from rasa_joint_slu.data.dataset import Dataset
+from rasa_joint_slu.data.dialogues import (
+    BotStep,
+    Dialogues,
+    EntityMapping,
+    LoopStep,
+    Passage,
+    Question,
+    UserStep,
+)
+from rasa_joint_slu.data.frames import Entity, Example, Glossary
 from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, DEFAULT_TAGGER
+from rasa_joint_slu.training.domain_model import train_domain_model
+from rasa_joint_slu.training.tagger import train_tagger
 
 ANNOTATION = re.compile(r"\[(.+?)\]\((\w+):?(\w+)?\)")
 EXAMPLES = {
@@ -52,9 +60,20 @@ GLOSSARY = Glossary(
         "Züri": "Zürich",
     },
 )
-SCRIPT = Script(
-    (Passage((Said("book"), Did("form"), Loop("form"), Loop(None), Did("booked"), Said("order"))),),
-    tuple(Question("form", role, (Wanted("town", role),)) for role in ("from", "to")),
+SCRIPT = Dialogues(
+    (
+        Passage(
+            (
+                UserStep("book"),
+                BotStep("form"),
+                LoopStep("form"),
+                LoopStep(None),
+                BotStep("booked"),
+                UserStep("order"),
+            )
+        ),
+    ),
+    tuple(Question("form", role, (EntityMapping("town", role),)) for role in ("from", "to")),
 )
 
 
@@ -71,7 +90,7 @@ def make_bot(examples, domains=None, **more):
     parsed = [
         parse(one.strip(), intent) for intent, row in examples.items() for one in row.split("|")
     ]
-    return Bot(parsed, {intent: (domains or {}).get(intent) for intent in examples}, **more)
+    return Dataset(parsed, {intent: (domains or {}).get(intent) for intent in examples}, **more)
 
 
 @pytest.fixture(scope="session")
@@ -86,14 +105,14 @@ def bot_with():
 
 @pytest.fixture(scope="session")
 def bot():
-    return make_bot(EXAMPLES, DOMAINS, glossary=GLOSSARY, script=SCRIPT)
+    return make_bot(EXAMPLES, DOMAINS, glossary=GLOSSARY, dialogues=SCRIPT)
 
 
 @pytest.fixture(scope="session")
 def tagger(bot):
-    return Tagger.fit(bot, DEFAULT_TAGGER)
+    return train_tagger(bot, DEFAULT_TAGGER)
 
 
 @pytest.fixture(scope="session")
 def domain_model(bot):
-    return DomainModel.fit(bot, DEFAULT_CLASSIFIER)
+    return train_domain_model(bot, DEFAULT_CLASSIFIER)

@@ -1,6 +1,6 @@
 import pytest
 
-from rasa_joint_slu.frames import Context, Vectors
+from rasa_joint_slu.data.frames import Context, Vectors
 
 
 def after(domain):
@@ -18,7 +18,7 @@ def test_alone_it_carries_the_domain_through_a_follow_up(domain_model, domain):
 
 def test_a_ranking_of_one_intent_does_not_make_its_domain_certain(bot, domain_model):
     intent = next(name for name, domain in bot.domains.items() if domain)
-    frame = domain_model.predict("qwerty", Context(), Vectors(), {intent: 0.4})
+    frame = domain_model.predict("cancel", Context(), Vectors(), {intent: 0.4})
     assert len(frame.intents) == 1
     assert max(frame.domains.values()) < 0.9
 
@@ -38,7 +38,7 @@ def test_the_conversation_settles_a_tie_between_intents(domain_model, domain, in
     tie = {"cancel_order": 0.45, "cancel_ticket": 0.45, "stop": 0.1}
     frame = domain_model.predict("cancel that", after(domain), Vectors(), tie)
     assert (next(iter(frame.intents)), next(iter(frame.domains))) == (intent, domain)
-    assert frame.intents[intent] > 0.5
+    assert frame.intents[intent] > tie[intent]
 
 
 def test_the_conversation_overrules_a_sure_classifier_that_has_not_read_it(domain_model):

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from rasa_joint_slu.frames import Context, Glossary, Vectors
-from rasa_joint_slu.models.babble import Babble
-from rasa_joint_slu.models.tagger import Tagger
-from rasa_joint_slu.models.texts import read_examples
+from rasa_joint_slu.data.frames import Context, Entity, Glossary, Vectors
 from rasa_joint_slu.settings import DEFAULT_TAGGER
+from rasa_joint_slu.training.fake_words import FakeWords
+from rasa_joint_slu.training.languages import Language
+from rasa_joint_slu.training.tagger import train_tagger
+from rasa_joint_slu.training.texts import TextReader
 
 
 def asking(slot):
@@ -20,7 +21,8 @@ def asking(slot):
 
 def assert_understood(tagger, wanted, context=None):
     frame = tagger.predict(wanted.text, context or Context(), Vectors())
-    assert (next(iter(frame.intents)), frame.entities) == (wanted.intent, wanted.entities)
+    entities = tuple(one.entity for one in tagger.values.read(wanted.text, frame.entities))
+    assert (next(iter(frame.intents)), entities) == (wanted.intent, wanted.entities)
 
 
 @pytest.mark.parametrize(
@@ -80,11 +82,9 @@ def test_cutting_the_ranking_does_not_rescale_it(tagger):
 
 
 def test_a_value_stays_as_typed_unless_a_synonym_needs_another_spelling(tagger):
-    assert [tagger.value(typed) for typed in ("ELY", "ZÜRI", "Zu\u0308ri")] == [
-        "ELY",
-        "ZÜRI",
-        "Züri",
-    ]
+    for typed, value in (("ELY", "ELY"), ("ZÜRI", "ZÜRI"), ("Zu\u0308ri", "Züri")):
+        entity = Entity(0, len(typed), "town")
+        assert tagger.values.read(typed, [entity]) == [(entity, value, None)]
 
 
 SCRIPTS = {
@@ -114,7 +114,7 @@ SCRIPTS = {
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_listed_values_and_roles_work_in_other_scripts(bot_with, example, script):
     examples, cities, written = SCRIPTS[script]
-    tagger = Tagger.fit(bot_with(examples, glossary=Glossary({"city": cities})), DEFAULT_TAGGER)
+    tagger = train_tagger(bot_with(examples, glossary=Glossary({"city": cities})), DEFAULT_TAGGER)
     assert_understood(tagger, example(written, "fly"))
 
 
@@ -123,7 +123,9 @@ def test_new_values_are_made_up_in_scripts_with_vowel_signs_too(example, values)
     examples = [example(f"[{value}](city)", "inform") for value in values]
     made = {
         value
-        for _, value in Babble(examples, read_examples(examples, Glossary())[0], Random(1)).values()
+        for _, value in FakeWords(
+            examples, TextReader(examples, Glossary()).texts, Language(), Random(1)
+        ).values()
     }
     assert made - set(values)
 

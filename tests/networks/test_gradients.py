@@ -1,4 +1,4 @@
-"""The hand-written mathematics, against slow and obvious references."""
+"""The fused and the hand-written mathematics, against slow and obvious references."""
 
 from itertools import pairwise, product
 
@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from rasa_joint_slu.features.iob import best_spans
 from rasa_joint_slu.networks.crf import crf_loss
 from rasa_joint_slu.networks.lstm import lstm
-from rasa_joint_slu.text.tags import best_spans
 
 
 def normal(seed, *shape):
@@ -24,12 +24,12 @@ def with_gradients(layer, *arrays):
         return session.run([output, *map(tf.convert_to_tensor, gradients)])
 
 
-def plain_lstm(pieces, kernel, bias):
-    hidden = cell = tf.zeros([pieces.shape[1], kernel.shape[1] // 4])
+def plain_lstm(tokens, kernel, bias):
+    hidden = cell = tf.zeros([tokens.shape[1], kernel.shape[1] // 4])
     states = []
-    for piece in tf.unstack(pieces):
+    for token in tf.unstack(tokens):
         gate_in, new, forget, gate_out = tf.split(
-            tf.concat([piece, hidden], 1) @ kernel + bias, 4, 1
+            tf.concat([token, hidden], 1) @ kernel + bias, 4, 1
         )
         cell = tf.sigmoid(forget + 1) * cell + tf.sigmoid(gate_in) * tf.tanh(new)
         hidden = tf.sigmoid(gate_out) * tf.tanh(cell)

@@ -1,34 +1,31 @@
-import shutil
 import socket
-from pathlib import Path
 
 import pytest
+from huggingface_hub import constants
 
-from rasa_joint_slu.pretrained.files import EncoderFiles, find
-
-
-@pytest.fixture(scope="session")
-def minilm() -> EncoderFiles:
-    """The default encoder, which the first run downloads."""
-    return find("Xenova/all-MiniLM-L6-v2")
+from tests.pretrained import tiny
 
 
 @pytest.fixture
-def folder(minilm: EncoderFiles, tmp_path: Path) -> Path:
-    """The encoder in a folder of the test's own."""
-    folder = tmp_path / "encoder"
-    (folder / "onnx").mkdir(parents=True)
-    (folder / "onnx/model.onnx").symlink_to(minilm.network)
-    shutil.copyfile(minilm.tokenizer, folder / "tokenizer.json")
-    return folder
+def empty_cache(tmp_path, monkeypatch):
+    cache = tmp_path / "cache"
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(cache / "hub"))
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(cache / "assets"))
+    return cache
 
 
 @pytest.fixture
-def lookups(minilm: EncoderFiles, monkeypatch: pytest.MonkeyPatch) -> list[object]:
-    """Cuts the network once the encoder is cached, and lists the tries to reach it."""
-    tries: list[object] = []
+def folder(tmp_path, empty_cache):
+    """A tiny encoder in a folder of the test's own."""
+    return tiny.write(tmp_path / "encoder")
 
-    def unreachable(*address: object, **_: object) -> None:
+
+@pytest.fixture
+def lookups(monkeypatch):
+    """Cuts the network, and lists the tries to reach it."""
+    tries = []
+
+    def unreachable(*address, **_):
         tries.append(address)
         raise socket.gaierror("There is no network.")
 

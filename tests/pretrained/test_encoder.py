@@ -1,44 +1,62 @@
 """The real encoder's vectors."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.frames import Array, Vectors
-from rasa_joint_slu.pretrained.encoder import SentenceEncoder
-from rasa_joint_slu.pretrained.files import EncoderFiles, find
+from rasa_joint_slu.features.encoder import SentenceEncoder, fetch_encoder, fingerprint
+from tests.pretrained.tiny import encode, rows
+
+EXPORTED = "Xenova/all-MiniLM-L6-v2"
 
 
 @pytest.fixture(scope="module")
-def encoder(minilm: EncoderFiles) -> SentenceEncoder:
-    return SentenceEncoder(minilm)
+def encoder():
+    return fetch_encoder(True, "en")
 
 
-def encode(encoder: SentenceEncoder, *texts: str) -> list[Vectors]:
-    spans = [[word.span() for word in re.finditer(r"\S+", text)] for text in texts]
-    found = dict(encoder.encode(texts, spans))
-    return [found[index] for index in range(len(texts))]
+@pytest.fixture(scope="module")
+def unquantised():
+    files = (hf_hub_download(EXPORTED, name) for name in ("onnx/model.onnx", "tokenizer.json"))
+    return SentenceEncoder(*(Path(file).read_bytes() for file in files))
 
 
-def likeness(first: Array, second: Array) -> float:
-    return first @ second / np.linalg.norm(first) / np.linalg.norm(second)
+def likeness(first, second):
+    norms = np.linalg.norm(first, axis=-1) * np.linalg.norm(second, axis=-1)
+    return (first * second).sum(axis=-1) / norms
 
 
-def test_paraphrases_lie_close(encoder: SentenceEncoder) -> None:
+def test_paraphrases_lie_close(encoder):
     rain, wet, bill = encode(encoder, "will it rain", "do I need an umbrella", "pay my bill")
     assert likeness(rain.sentence, wet.sentence) > likeness(rain.sentence, bill.sentence) + 0.1
 
 
-def test_a_texts_vectors_do_not_depend_on_its_batch(encoder: SentenceEncoder) -> None:
-    (alone,), (_, batched) = encode(encoder, "to Oslo"), encode(encoder, "word " * 50, "to Oslo")
-    np.testing.assert_allclose(alone.tokens, batched.tokens, atol=1e-4)
-    np.testing.assert_allclose(alone.sentence, batched.sentence, atol=1e-4)
+@pytest.mark.parametrize("source", [True, EXPORTED], ids=["safetensors", "onnx"])
+def test_the_vectors_are_those_of_the_published_float_graph(unquantised, source):
+    text = "Book a table for two in Ljubljana at 7pm"
+    assert likeness(rows(fetch_encoder(source), text), rows(unquantised, text)).min() > 0.99
 
 
-def test_text_beyond_the_window_is_read_to_its_end(encoder: SentenceEncoder) -> None:
+def test_training_and_serving_see_the_same_vectors(encoder):
+    texts = ["to Oslo", "word " * 50, "", "to Rome", "to Oslo", *(f"at {n}" for n in range(80))]
+    for text, batched in zip(texts, encode(encoder, *texts), strict=True):
+        together = np.vstack([batched.tokens, batched.sentence])
+        np.testing.assert_allclose(together, rows(encoder, text), atol=1e-5)
+
+
+def test_a_text_that_comes_twice_keeps_each_ones_spans(encoder):
+    found = dict(encoder.encode(["to Oslo"] * 2, [[(0, 2), (3, 7)], [(3, 7)]]))
+    np.testing.assert_array_equal(found[0].tokens[1:], found[1].tokens)
+
+
+def test_no_texts_give_no_vectors(encoder):
+    assert encode(encoder) == []
+
+
+def test_text_beyond_the_window_is_read_to_its_end(encoder):
     start = "please tell me " * 200
     long, dog, bill = encode(encoder, start + "about my dog", "my dog", "my bill")
     assert long.tokens.shape == (603, 384)
@@ -52,17 +70,30 @@ def test_text_beyond_the_window_is_read_to_its_end(encoder: SentenceEncoder) -> 
     ["", "\u200b", "\ud83d to Oslo", "🙂 é\u0301 東京", "x" * 5000],
     ids=["empty", "invisible", "surrogate", "scripts", "one long word"],
 )
-def test_awkward_text_has_a_finite_vector_for_each_span(
-    encoder: SentenceEncoder, text: str
-) -> None:
-    (vectors,) = encode(encoder, text)
-    assert vectors.tokens.shape == (len(text.split()), 384)
-    assert np.isfinite(np.vstack([vectors.tokens, vectors.sentence])).all()
+def test_awkward_text_has_a_finite_vector_for_each_span(encoder, text):
+    vectors = rows(encoder, text)
+    assert vectors.shape == (len(text.split()) + 1, 384)
+    assert np.isfinite(vectors).all()
 
 
-@pytest.mark.parametrize("name", ["onnx/model.onnx", "tokenizer.json"])
-def test_a_broken_file_is_an_error_that_names_the_fix(folder: Path, name: str) -> None:
-    (folder / name).unlink()
-    (folder / name).write_text("broken")
-    with pytest.raises(JointSluError, match=r"(?s)cannot be read .* download or copy it again"):
-        SentenceEncoder(find(str(folder)))
+def test_a_saved_encoder_needs_no_cache_and_no_network(encoder, tmp_path, empty_cache, lookups):
+    encoder.save(tmp_path / "model")
+    np.testing.assert_array_equal(rows(SentenceEncoder.load(tmp_path / "model")), rows(encoder))
+    assert sum(file.stat().st_size for file in (tmp_path / "model").iterdir()) < 25e6
+    assert (lookups, empty_cache.exists()) == ([], False)
+
+
+def test_a_damaged_copy_is_an_error_that_names_the_fix(encoder, tmp_path):
+    encoder.save(tmp_path)
+    (file,) = tmp_path.iterdir()
+    content = bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    file.write_bytes(content)
+    with pytest.raises(JointSluError, match=r"cannot be read .* `rasa train --force`"):
+        SentenceEncoder.load(tmp_path)
+
+
+def test_a_cached_encoder_needs_no_network(encoder, lookups):
+    assert fingerprint(True, "en") == fingerprint("sentence-transformers/all-MiniLM-L6-v2", "de")
+    np.testing.assert_array_equal(rows(fetch_encoder(True, "en")), rows(encoder))
+    assert lookups == []

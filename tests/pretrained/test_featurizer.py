@@ -17,6 +17,7 @@ from tests.components.project import (
     stored,
     tagger,
 )
+from tests.pretrained import tiny
 
 
 def encoder(**options: object) -> Json:
@@ -55,16 +56,17 @@ def test_an_unreadable_message_gets_no_intent(bot: Served, text: str) -> None:
     assert bot.parse(text)["intent"]["name"] is None
 
 
-def test_a_cached_encoder_starts_without_a_network(model: Path, lookups: list[object]) -> None:
+def test_a_model_answers_with_an_empty_cache_and_no_network(model, empty_cache, lookups) -> None:
     assert Served(model).parse("hello")["intent"]["name"] == "greet"
-    assert lookups == []
+    assert (lookups, empty_cache.exists()) == ([], False)
 
 
-def test_the_tagger_reads_only_the_featurizers_that_it_names(tmp_path: Path) -> None:
+def test_the_tagger_reads_only_the_featurizers_that_it_names(tmp_path: Path, folder: Path) -> None:
     project, named = Project(tmp_path), tagger(featurizers=["counts"])
     counts = {"name": "CountVectorsFeaturizer", "alias": "counts"}
     beside, alone = (
-        stored(project.train_nlu(TOKENIZER, counts, *more, named)) for more in ([encoder()], [])
+        stored(project.train_nlu(TOKENIZER, counts, *more, named))
+        for more in ([encoder(model=str(folder))], [])
     )
     assert set(alone.values()) < set(beside.values())
 
@@ -79,16 +81,15 @@ def test_a_bot_trains_again_from_the_cache_after_a_response_is_edited(
     assert lookups == []
 
 
-def test_other_weights_are_refused_until_the_bot_is_trained_again(
+def test_new_weights_in_the_folder_reach_only_the_next_training(
     tmp_path: Path, folder: Path, lookups: list[object]
 ) -> None:
     project, pipeline = Project(tmp_path), (TOKENIZER, encoder(model=str(folder)), tagger())
     model = project.train_nlu(*pipeline)
-    tokenizer = folder / "tokenizer.json"
-    tokenizer.write_bytes(tokenizer.read_bytes().replace(b'"hello"', b'"hellooo"'))
-    with pytest.raises(RasaException, match=r"other weights .* run `rasa train` again"):
-        Served(model)
-    assert Served(project.train_nlu(*pipeline)).parse("hello")["intent"]["name"] == "greet"
+    before = Served(model).parse("hello")
+    tiny.write(folder, tiny.weights(seed=1))
+    assert Served(model).parse("hello") == before
+    assert Served(project.train_nlu(*pipeline)).parse("hello") != before
     assert lookups == []
 
 
@@ -116,7 +117,8 @@ def test_a_missing_extra_is_an_error_that_names_it(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    for name in ("components.sentence_encoder", "pretrained.encoder"):
+    for name in ("components.sentence_encoder", "features.encoder", "features.encoder_runtime"):
         monkeypatch.delitem(sys.modules, f"rasa_joint_slu.{name}", raising=False)
+    monkeypatch.delattr("rasa_joint_slu.features.encoder", raising=False)
     with pytest.raises(RasaException, match=r"needs the package 'onnxruntime'.*\[pretrained\]"):
         Project(tmp_path).train_nlu(TOKENIZER, encoder(), tagger())

@@ -1,0 +1,1 @@
+"""Rasa's objects as plain types, and back."""

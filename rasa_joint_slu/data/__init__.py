@@ -1,0 +1,1 @@
+"""The plain types that everything passes: examples, dialogues, contexts and frames."""

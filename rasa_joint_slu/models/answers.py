@@ -1,0 +1,106 @@
+"""What answers a form's question, among the examples and in a live message.
+
+Stories leave these turns out.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from rasa_joint_slu.data.dialogues import EntityMapping, Question
+from rasa_joint_slu.data.frames import NEGATED, Entity, Example
+from rasa_joint_slu.features.tokens import covering, split
+
+_SHORT_SHARE = 0.25
+_BARE_ANSWERS = 5
+
+
+def words_beside(text: str, entities: Sequence[Entity]) -> int:
+    """How many words and numbers lie outside the entities."""
+    tokens = split(text)
+    inside = {at for entity in entities for at in covering(tokens, entity.start, entity.end)}
+    return sum(token.word[0].isalnum() for at, token in enumerate(tokens) if at not in inside)
+
+
+def answering_intents(
+    examples: Sequence[Example], questions: Sequence[Question] = (), starters: Collection[str] = ()
+) -> list[str]:
+    """The intents like `inform`, whose examples are often little but a value. Likeliest first.
+
+    Where answers are wordier, it is the intent that starts no form and gives most of their values.
+    """
+    asked = {wanted.type for question in questions for wanted in question.entities}
+    totals = Counter(example.intent for example in examples)
+    valued: Counter[str] = Counter()
+    bare: Counter[str] = Counter()
+    telling: Counter[str] = Counter()
+    for example in examples:
+        if example.intent and example.entities:
+            valued[example.intent] += 1
+            bare[example.intent] += words_beside(example.text, example.entities) <= 1
+            telling[example.intent] += any(one.type in asked for one in example.entities)
+    short = [name for name, n in bare.most_common() if n and n >= _SHORT_SHARE * valued[name]]
+    short = [name for name in short if valued[name] >= _SHORT_SHARE * totals[name]]
+    wordy = [name for name, n in telling.most_common() if name not in starters]
+    return short or [name for name in wordy[:1] if 2 * telling[name] >= totals[name]]
+
+
+def answers(question: Question, example: Example, answering: Collection[str]) -> bool:
+    if example.intent in question.intents:
+        return True
+    wanted = {entity.type for entity in question.entities}
+    return (
+        example.intent in (question.entity_intents or answering)
+        and example.intent not in question.refused
+        and any(entity.type in wanted for entity in example.entities)
+    )
+
+
+def missing_answers(
+    questions: Sequence[Question], examples: Sequence[Example], answering: Sequence[str]
+) -> list[Example]:
+    """Bare values, for the entity types that a form asks for and no answer holds."""
+    made: list[Example] = []
+    for question in questions:
+        intents = [i for i in question.entity_intents or answering if i not in question.refused]
+        said = [example for example in [*examples, *made] if example.intent in intents]
+        held = {entity.type for example in said for entity in example.entities}
+        for kind in sorted({wanted.type for wanted in question.entities} - held) if said else ():
+            values = dict.fromkeys(
+                example.text[entity.start : entity.end]
+                for example in examples
+                for entity in example.entities
+                if entity.type == kind
+            )
+            intent = next(i for i in intents if any(example.intent == i for example in said))
+            made += [
+                Example(value, intent, (Entity(0, len(value), kind),))
+                for value in list(values)[:_BARE_ANSWERS]
+            ]
+    return made
+
+
+def as_answer(
+    asked: Sequence[EntityMapping], text: str, entities: Sequence[Entity], answered: bool
+) -> list[Entity]:
+    """Give the role and group that the form asks for to a value whose wording names none.
+
+    That takes a message with an answer's intent (`answered`), or one that is the value alone.
+    """
+    bare = len(entities) == 1 and not words_beside(text, entities)
+    found = list(entities)
+    for wanted in asked if answered or bare else ():
+        same = [one for one in found if one.type == wanted.type and one.role != NEGATED]
+        if any((entity.role, entity.group) == wanted[1:] for entity in same):
+            break
+        unnamed = [entity for entity in same if bare or not entity.role]
+        if unnamed:
+            sure = unnamed[0].confidences["entity"]
+            found[found.index(unnamed[0])] = replace(
+                unnamed[0],
+                role=wanted.role,
+                group=wanted.group,
+                confidences=dict.fromkeys(("entity", "role", "group"), sure),
+            )
+            break
+    return found

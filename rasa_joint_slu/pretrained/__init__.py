@@ -1,1 +1,0 @@
-"""The optional sentence encoder. Only this package needs the `pretrained` extra."""
