@@ -1,72 +1,32 @@
-"""Tell which layout a corpus has, and read the two that give a sentence one line."""
+"""Tell which layout a corpus has, and read it."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from rasa_joint_slu.corpora.bracketed import is_bracketed, read_bracketed
 from rasa_joint_slu.corpora.conll import read_conll
-from rasa_joint_slu.corpora.sentences import (
-    TAG,
-    Line,
-    Sentence,
-    checked_label,
-    checked_tags,
-    read_lines,
-    sentence,
-    spacing_hint,
-)
+from rasa_joint_slu.corpora.parallel import PARALLEL_FILES, read_parallel_files
+from rasa_joint_slu.corpora.sentences import Line, Sentence, folded, read_lines
 from rasa_joint_slu.errors import JointSluError
-
-PARALLEL_FILES = ("seq.in", "seq.out", "label")
 
 
 def read_corpus(source: Path) -> list[Sentence]:
     if not source.exists():
         raise JointSluError(f"{source} does not exist.")
     if source.is_dir():
-        found = _read_parallel_files(source)
-    elif source.name in PARALLEL_FILES:
-        found = _read_parallel_files(source.parent)
+        found = read_parallel_files(source)
+    elif source.name.lower() in PARALLEL_FILES:
+        found = read_parallel_files(source.parent)
     else:
         lines = read_lines(source)
-        bracketed = any(line.fields[0] == "BOS" and "EOS" in line.fields for line in lines)
-        found = map(_read_bracketed, lines) if bracketed else read_conll(lines)
+        found = read_bracketed(lines) if is_bracketed(lines) else read_conll(lines)
     sentences = list(found)
     if not sentences:
         raise JointSluError(f"{source} has no sentences.")
     _check_intents_differ(sentences)
+    _check_spellings("intent", ((one.label, one.line) for one in sentences))
+    _check_spellings("entity", ((slot.entity, one.line) for one in sentences for slot in one.slots))
     return sentences
-
-
-def _read_bracketed(line: Line) -> Sentence:
-    """`BOS words EOS`, then a tag for each: O for BOS, and the intent for EOS."""
-    fields = line.fields
-    if fields[0] != "BOS" or "EOS" not in fields[2:-2]:
-        expected = "'BOS words EOS', then O, a tag for each word, and the intent"
-        raise line.error(f"expected {expected}.{spacing_hint(fields)}")
-    end = max(index for index, field in enumerate(fields[:-2]) if field == "EOS")
-    words, tags, label = fields[1:end], fields[end + 2 : -1], fields[-1]
-    if TAG.fullmatch(label):
-        raise line.error(f"the line ends in the tag {label!r}. Its last field must be the intent.")
-    if fields[end + 1] != "O":
-        raise line.error(f"the first tag belongs to BOS and must be O, not {fields[end + 1]!r}.")
-    return sentence(words, checked_tags(tags, words, line), checked_label(label, line), line)
-
-
-def _read_parallel_files(folder: Path) -> Iterator[Sentence]:
-    paths = [folder / name for name in PARALLEL_FILES]
-    if missing := [path.name for path in paths if not path.is_file()]:
-        raise JointSluError(
-            f"{folder} has no {', '.join(missing)}. "
-            "Name a corpus file, or a folder with seq.in, seq.out and label."
-        )
-    for row in zip_longest(*map(read_lines, paths)):
-        if None in row:
-            extra = next(line for line in row if line)
-            raise extra.error(f"{paths[row.index(None)]} has no line to go with this one.")
-        words, tags, label = row
-        checked = checked_tags(tags.fields, words.fields, tags)
-        yield sentence(words.fields, checked, checked_label(label.text, label), words)
 
 
 def _check_intents_differ(sentences: Sequence[Sentence]) -> None:
@@ -77,4 +37,16 @@ def _check_intents_differ(sentences: Sequence[Sentence]) -> None:
             raise found.line.error(
                 f"{found.label!r} and {other!r} would both become the intent {found.intent!r}. "
                 "Rename one."
+            )
+
+
+def _check_spellings(kind: str, names: Iterable[tuple[str, Line]]) -> None:
+    """Rasa would take `City` and `city` for two labels, and learn each from half the examples."""
+    first: dict[str, tuple[str, Line]] = {}
+    for name, line in names:
+        other, where = first.setdefault(folded(name), (name, line))
+        if other != name:
+            raise line.error(
+                f"the {kind} {name!r} in this sentence is {other!r} in the one on line "
+                f"{where.number}. Spell it one way."
             )

@@ -1,6 +1,7 @@
 """A labelled sentence of a corpus, and the lines that it is read from."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import NamedTuple
 
 from rasa_joint_slu.errors import JointSluError
 
-TAG = re.compile(r"O|[BIESLU]-\S+")
+TAG = re.compile(r"[Oo]|[BIESLUbieslu]-[^\s,;\"]+")
+CODE_FENCE = re.compile(r"```\w*")
+ROW_NUMBER = re.compile(r"\(?\d+([.):]? |[,;])")
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,10 @@ def read_lines(path: Path) -> list[Line]:
     except UnicodeDecodeError as error:
         number = error.object.count(b"\n", 0, error.start) + 1
         raise Line(path, number, "").error("not UTF-8 text. Save the file as UTF-8.") from error
-    lines = (Line(path, n, text.strip()) for n, text in enumerate(content.split("\n"), start=1))
-    return [line for line in lines if line.text]
+    # Files that were joined each bring their byte-order mark.
+    texts = unicodedata.normalize("NFC", content).split("\n")
+    lines = (Line(path, n, text.removeprefix("\ufeff").strip()) for n, text in enumerate(texts, 1))
+    return [line for line in lines if line.text and not CODE_FENCE.fullmatch(line.text)]
 
 
 class Slot(NamedTuple):
@@ -66,10 +71,15 @@ class Sentence:
         return self.label.partition("/")[0] if "/" in self.label else None
 
 
+def folded(name: str) -> str:
+    """The same for all the ways in which people type one label."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
 def checked_tag(tag: str, line: Line) -> str:
     if not TAG.fullmatch(tag):
         raise line.error(f"{tag!r} is not an IOB tag. Write O, B-name or I-name.")
-    return tag
+    return tag[0].upper() + tag[1:]
 
 
 def checked_tags(tags: Sequence[str], words: Sequence[str], line: Line) -> list[str]:
@@ -80,7 +90,9 @@ def checked_tags(tags: Sequence[str], words: Sequence[str], line: Line) -> list[
 
 
 def checked_label(label: str, line: Line) -> str:
-    parts = [part.strip() for part in label.split("/")]
+    if ROW_NUMBER.match(label):
+        raise line.error(f"the intent {label!r} starts with a row's number. Remove the numbers.")
+    parts = [part.strip() for part in label.rstrip(",;").strip("\"'").split("/")]
     if not all(parts) or not label.isprintable():
         raise line.error(f"{label!r} is not an intent. Write a name, or domain/name.")
     return "/".join(parts)

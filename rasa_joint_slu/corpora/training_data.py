@@ -23,9 +23,9 @@ def as_yaml(sentences: Sequence[Sentence]) -> str:
         by_intent.setdefault(sentence.intent, []).append(sentence)
     lines = ['version: "3.1"', "nlu:"]
     for intent, members in by_intent.items():
-        lines.append(f"- intent: {_scalar(intent)}")
+        lines.append(f"- intent: {scalar(intent)}")
         if domain := members[0].domain:
-            lines += ["  metadata:", f"    domain: {_scalar(domain)}"]
+            lines += ["  metadata:", f"    domain: {scalar(domain)}"]
         lines += ["  examples: |", *(f"    - {_annotated(member)}" for member in members), ""]
     content = "\n".join(lines)
     if content.isascii() and "\\u" in content.lower():
@@ -47,7 +47,7 @@ def as_json(sentences: Sequence[Sentence]) -> str:
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
 
 
-def _scalar(name: str) -> str:
+def scalar(name: str) -> str:
     return name if PLAIN_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)
 
 
@@ -60,17 +60,18 @@ def _annotated(sentence: Sentence) -> str:
         value = text[slot.start : slot.end]
         if "]" in value:
             raise sentence.line.error(f"Rasa's YAML cannot hold ']' inside an entity. {way_out}")
-        parts += [_literal(text[done : slot.start]), f"[{value}]", _entity_label(slot.entity)]
+        parts += [literal(text[done : slot.start]), f"[{value}]", entity_label(slot.entity)]
         done = slot.end
-    return "".join([*parts, _literal(text[done:])])
+    return "".join([*parts, literal(text[done:])])
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return OPENS_ANNOTATION.sub(LITERAL_BRACKET, text)
 
 
-def _entity_label(entity: str) -> str:
-    if entity.isprintable() and not set(entity) & set(":)"):
+def entity_label(entity: str, role: str | None = None, group: str | None = None) -> str:
+    if entity.isprintable() and not set(entity) & set(":)") and not (role or group):
         return f"({entity})"
-    name = json.dumps(entity).replace("}", "\\u007d")
-    return f'{{"entity": {name}}}'
+    parts = {"entity": entity, "role": role, "group": group}
+    written = json.dumps({part: name for part, name in parts.items() if name})
+    return written[:-1].replace("}", "\\u007d") + "}"

@@ -1,4 +1,8 @@
+import csv
+import io
 import json
+import re
+import unicodedata
 
 import pytest
 
@@ -40,7 +44,13 @@ SAVED_AS = {
     "trailing spaces": lambda text: text.replace("\n", " \t \n"),
     "spaces for tabs": lambda text: text.replace("\t", "  "),
     "no last newline": lambda text: text.rstrip(),
+    "lower-case tags": lambda text: re.sub(r"\b(O\b|[BI]-)", lambda m: m[0].lower(), text),
+    "capital key": lambda text: text.replace("# intent", "#Intent"),
+    "decomposed accents": lambda text: unicodedata.normalize("NFD", text),
+    "code fence": lambda text: f"```text\n{text}```\n",
 }
+TAXI = [("taxi to Leeds", ((8, 13, "city"),), "taxi", None)]
+RAIN = [("rain today", ((5, 10, "day"),), "sky", None)]
 
 
 @pytest.fixture
@@ -60,12 +70,147 @@ def test_every_layout_gives_the_same_sentences_however_it_is_saved(read, files, 
     assert read(files, SAVED_AS[saved_as]) == MEANING
 
 
+def saved_by_a_spreadsheet(text, **dialect):
+    rows = [line.split("\t") for line in text.splitlines()]
+    width, saved = max(map(len, rows)), io.StringIO()
+    csv.writer(saved, **dialect).writerows(row + [""] * (width - len(row)) for row in rows)
+    return saved.getvalue()
+
+
+AWKWARD = ['"', ",", ";", "1,250", '"hi"', "#", "O", "e-mail", "|", "it's"]
+AWKWARD_TEXT, AWKWARD_TAGS = " ".join(AWKWARD), " ".join("O" * len(AWKWARD))
+TABLES = {
+    "bracketed": {"corpus": f"BOS {AWKWARD_TEXT} EOS\tO {AWKWARD_TAGS} say\n" * 2},
+    "parallel": {
+        "seq.in": f"{AWKWARD_TEXT}\n" * 2,
+        "seq.out": f"{AWKWARD_TAGS}\n" * 2,
+        "label": "say\n" * 2,
+    },
+    "two columns": {
+        "corpus": ("# text = a, b\n# intent = say\n" + "\tO\n".join([*AWKWARD, "\n"])) * 2
+    },
+    "four columns": {
+        "corpus": "".join(f"{n}\t{word}\tsay\tO\n" for n, word in enumerate(AWKWARD, 1)) * 2
+    },
+}
+
+
+@pytest.mark.parametrize("layout", TABLES)
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_spreadsheets_separators_and_quotes_change_nothing(read, layout, delimiter, quoting):
+    def saved(text):
+        return saved_by_a_spreadsheet(text, delimiter=delimiter, quoting=quoting)
+
+    clean = read(TABLES[layout])
+    assert read(TABLES[layout], saved) == clean == [(AWKWARD_TEXT, (), "say", None)] * 2
+
+
+def test_quotes_that_no_program_added_stay_in_their_words(read):
+    assert read({"corpus": '# intent = play\nplay\tO\n"Help"\tO\n'})[0][0] == 'play "Help"'
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        "1) 2) 3) 1) 2)",
+        "(0) (1) (2) (0) (1)",
+        "1. 2. 3. 1. 2.",
+        "1.0 2.0 3.0 1.0 2.0",
+        "41 42 43 44 45",
+        "41 42 43 1 2",
+        "a) b) c) a) b)",
+        "i. ii. iii. i. ii.",
+        "s1-1 s1-2 s1-3 s2-1 s2-2",
+        "s1 s1 s1 s2 s2",
+        "north north north south south",
+        "s1\t1 s1\t2 s1\t3 s2\t1 s2\t2",
+        "0\t4 5\t7 8\t13 0\t4 5\t10",
+        "- - - - -",
+    ],
+)
+@pytest.mark.parametrize(
+    "table",
+    [
+        "# intent = taxi\n{}\ttaxi\tO\n{}\tto\tO\n{}\tLeeds\tB-city\n\n"
+        "# intent = sky\n{}\train\tO\n{}\ttoday\tB-day\n",
+        "{}\ttaxi\ttaxi\tO\n{}\tto\ttaxi\tO\n{}\tLeeds\ttaxi\tB-city\n\n"
+        "{}\train\tsky\tO\n{}\ttoday\tsky\tB-day\n",
+    ],
+    ids=["comments", "intent column"],
+)
+def test_numbers_and_ids_are_never_the_words(read, table, numbers):
+    assert read({"corpus": table.format(*numbers.split(" "))}) == TAXI + RAIN
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Sentence #,Word,Tag,Intent\ns1,taxi,O,taxi\n,to,O,taxi\n,Leeds,B-city,taxi\n"
+        "s2,rain,O,sky\n,today,B-day,sky",
+        "Export\nintent tag pos token\ntaxi O NN taxi\ntaxi O IN to\ntaxi B-city NNP Leeds\n\n"
+        "intent tag pos token\nsky O NN rain\nsky B-day NN today",
+        "7;taxi;O;taxi\n7;to;O;taxi\n7;Leeds;B-city;taxi\n8;rain;O;sky\n8;today;B-day;sky\n;;;",
+        "tag;word;intent\nO;taxi;taxi\nO;to;taxi\nB-city;Leeds;taxi\n\nO;rain;sky\nB-day;today;sky",
+        "taxi 1 taxi O\nto 2 taxi O\nLeeds 3 taxi B-city\nrain 1 sky O\ntoday 2 sky B-day",
+        "Wort\tMarke\n# intent\ttaxi\ntaxi\tO\nto\tO\nLeeds\tB-city\n# Intent: sky\nrain\tO\n"
+        "today\tB-day",
+        "My e-mail corpus, part O\n-DOCSTART- O\n\n# intent = taxi\ntaxi O\nto O\nLeeds B-city\n\n"
+        '\ufeff# intent = "sky"\nrain O\ntoday B-day',
+        "# intent = taxi\ntaxi, O\nto, O\nLeeds, B-city\n# intent = sky\nrain, O\ntoday, B-day",
+        "Taxi corpus\n\ntext,tags\n1) BOS taxi to Leeds EOS,O O O B-city taxi\n"
+        "2) bos rain today eos,O O B-day,sky",
+    ],
+)
+def test_titles_headers_and_other_orders_of_columns_are_understood(read, table):
+    assert read({"corpus": table}) == TAXI + RAIN
+
+
+def test_parallel_files_may_have_headers_capitals_and_commas(read):
+    files = {
+        "SEQ.IN": "text\ntaxi to Leeds",
+        "Seq.out": "tags\nO,O,B-city",
+        "label": "intent\ntaxi",
+    }
+    assert read(files) == TAXI
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("# intent = a\n1\tO\n2\tO\n3\tB-city", "corpus:2: cannot tell which column"),
+        ("1\t\ttaxi\tO\n2\t\ttaxi\tB-city", "corpus:1: cannot tell which column"),
+        ("# intent = pin\n9 CD B-pin\n4 CD I-pin\n4x NN I-pin\n2 CD I-pin\n0 CD O", "cannot tell"),
+        ("# intent = a\ntaxi\tX\nto\tO", "corpus:2: 'X' is not an IOB tag"),
+        ("1\ttaxi\ta\tX\n2\tto\ta\tO", "corpus:1: expected a word and its IOB tag"),
+        ("1\ttaxi\ta\n2\tto\ta\tO", "corpus:1: expected a word and its IOB tag"),
+        ("# intent = a\nhi,O\n,,O", "corpus:3: .* Put a word with ',' in double quotes"),
+        ('word,tag,intent\n"two\nlines",O,a\nhi,O,a', "corpus:2: .* A quote is not closed"),
+        ("id intent tag\n1 a O\n2 a O\n3 a O\n1 b O", "corpus:2: cannot tell which column"),
+        ("# intent = a\nno DT O\nno DT O\nthanks NN O", "corpus:2: cannot tell which column"),
+        ("taxi s1 O\nto s1 O\nLeeds s1 B-city", "corpus:1: this sentence has no intent"),
+        ("# intent = a\nhi,O\n,O", "corpus:3: this row has no word"),
+        ("# intent = a\nNew B-City\nYork I-city", "corpus:2: the entity 'city' .* is 'City'"),
+        ("BOS a EOS O O taxi\nBOS b EOS O O Taxi", "corpus:2: the intent 'Taxi' .* line 1"),
+    ],
+)
+def test_what_could_be_misread_stops_with_its_cause(read, table, message):
+    with pytest.raises(JointSluError, match=message):
+        read({"corpus": table})
+
+
+def test_reported_faults_stay_mended(shared):
+    files = sorted((shared / "faults/import").iterdir())
+    found = {f.name: [(s.text, s.slots, s.intent, s.domain) for s in read_corpus(f)] for f in files}
+    assert found == dict.fromkeys(found, TAXI) != {}
+
+
 def test_a_first_word_that_is_a_number_does_not_number_the_rows(read):
     found = read({"corpus": "# intent = buy\n1 CD B-count\nticket NN O\nplease UH O\n"})
     assert found == [("1 ticket please", ((0, 1, "count"),), "buy", None)]
 
 
-@pytest.mark.parametrize("files", [BRACKETED, PARALLEL, NUMBERED])
+@pytest.mark.parametrize("files", [BRACKETED, PARALLEL, NUMBERED, TWO_COLUMNS])
 def test_a_blank_line_after_every_line_changes_nothing(read, files):
     assert read(files, lambda text: text.replace("\n", "\n\n")) == MEANING
 
@@ -107,6 +252,8 @@ def test_bos_and_eos_may_be_words(read):
         (PARALLEL, "play #", "play\xa0#", "seq.out:2: .* Only spaces and tabs separate words"),
         (PARALLEL, "PlayMusic\n", "", "seq.in:2: .*label has no line"),
         (PARALLEL, "PlayMusic\n", "PlayMusic\nextra\n", "label:3: .*seq.in has no line"),
+        (PARALLEL, "find\nPlayMusic", "find,ok\nPlayMusic,ok", "label:1: .* several columns"),
+        (PARALLEL, "PlayMusic", "2) PlayMusic", "label:2: .* starts with a row's number"),
         (NUMBERED, "2\tin\t", "2\t", "corpus:4: 3 columns"),
         (NUMBERED, "4\tPaulo", "5\tPaulo", "corpus:6: expected word number 4"),
         (NUMBERED, "1\tPlayMusic", "1\tStop", "corpus:11: the intent changes"),
