@@ -1,101 +1,116 @@
-"""`rasa-joint-slu evaluate`."""
+"""Score models on whole conversations, and stop a worse one from shipping.
 
-import json
-import os
-import sys
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
-from functools import partial
+Replays test stories to Rasa models, each with its own earlier parses as history, and writes
+metrics.json and report.html.
+"""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.progress import Progress
-from rich.table import Table
-
-from rasa_joint_slu.cli.limits import Limit
-from rasa_joint_slu.cli.quiet import quiet
+from rasa_joint_slu.cli.limits import parse_limit
+from rasa_joint_slu.cli.paths import require_existing, require_folder
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.evaluation.metrics import METRICS, percent
+from rasa_joint_slu.evaluation.metric_names import METRICS
 
-LIMIT_MISSED = 1
+FOLDS = 5
 
 
-def evaluate(
-    models: Sequence[Path],
-    stories: Sequence[Path],
-    nlu: Sequence[Path],
-    data: Sequence[Path],
-    out: Path,
-    limits: Sequence[Limit],
-    debug: bool,
-) -> int:
-    inputs = {"--model": models, "--stories": stories, "--nlu": nlu, "--data": data}
-    for option, paths in inputs.items():
-        for path in paths:
-            if not path.exists():
-                raise JointSluError(f"{option} {path}: no such file or folder.")
-    if out.exists() and not out.is_dir():
-        raise JointSluError(f"--out {out} is a file. Name a folder.")
-
-    os.environ["RASA_TELEMETRY_ENABLED"] = "false"
-    # As `rasa` does, so that a model finds the custom components of the project it belongs to.
-    if (project := str(Path.cwd())) not in sys.path:
-        sys.path.append(project)
-    # Names come from the user's files, so none of them is markup.
-    console = partial(Console, markup=False, emoji=False, highlight=False)
-    stdout, stderr = console(), console(stderr=True)
-    with (
-        nullcontext() if debug else quiet(),
-        Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as progress,
-    ):
-        task = progress.add_task("Loading", total=None)
-        from rasa_joint_slu.evaluation import archives, report, results, suite
-
-        loaded = archives.load_models(models)
-        tests = suite.read_suite(loaded, stories, nlu, data)
-        out.mkdir(parents=True, exist_ok=True)
-        progress.reset(
-            task, description="Parsing", total=len(loaded) * results.parses_needed(tests)
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        f"Metrics: {', '.join(METRICS)}. Exit code: 0, or 1 if a --fail-under limit is missed or "
+        "the model is worse than the --baseline, or 2 if the evaluation could not run."
+    )
+    inputs = {
+        "--model": "a trained model, or a folder's newest; repeat to compare (default: models)",
+        "--stories": "test stories with `user:` text (default: tests, unless --nlu is given)",
+        "--nlu": "single test messages, in Rasa's NLU format",
+        "--data": "the training data: to count the test messages that are also in it, or for "
+        "--folds (default there: data)",
+    }
+    for option, text in inputs.items():
+        parser.add_argument(
+            option, type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=text
         )
-        played = [results.run(model, tests, partial(progress.advance, task)) for model in loaded]
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="where to write metrics.json and report.html (default: results)",
+    )
+    parser.add_argument(
+        "--fail-under",
+        type=parse_limit,
+        action="append",
+        default=[],
+        metavar="METRIC=VALUE",
+        help="exit with 1 if the first model is worse than this fraction: below it for a score, "
+        "above it for an error; may be repeated",
+    )
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="MODEL",
+        help="exit with 1 if the first model is worse than this one beyond noise",
+    )
+    parser.add_argument(
+        "--folds",
+        type=_fold_count,
+        nargs="?",
+        const=FOLDS,
+        metavar="N",
+        help=f"cross-validate the training data, with no model or tests (N: {FOLDS})",
+    )
+    for option in ("--config", "--domain"):
+        text = f"the bot's {option[2:]}, for --folds (default: {option[2:]}.yml)"
+        parser.add_argument(option, type=Path, metavar="PATH", help=text)
 
-    figures = results.figures(played, tests)
-    (out / "metrics.json").write_text(json.dumps(figures, indent=2) + "\n", encoding="utf-8")
-    (out / "report.html").write_text(report.render(figures, played, tests), encoding="utf-8")
 
-    stdout.print(_table(figures["models"]))
-    for line in (_overlap(figures["test_data"]), f"Report: {out / 'report.html'}"):
-        stdout.print(line, soft_wrap=True)
-    failures = [f"Failed: {failure}" for limit in limits if (failure := limit.failure(figures))]
-    for line in (*(f"Note: {note}" for note in tests.notes), *failures):
-        stderr.print(line, soft_wrap=True)
-    if unmeasured := [limit.metric for limit in limits if figures[limit.metric] is None]:
-        raise JointSluError(
-            f"--fail-under {', '.join(unmeasured)}: the test data has no labels to measure it with."
-        )
-    return LIMIT_MISSED if failures else 0
+def run(arguments: Namespace) -> int:
+    if arguments.folds:
+        _complete_for_folds(arguments)
+    else:
+        _complete_for_tests(arguments)
+    require_existing("--data", arguments.data)
+    require_folder("--out", arguments.out)
+
+    from rasa_joint_slu.cli.evaluation_run import evaluate
+
+    return evaluate(arguments)
 
 
-def _table(models: Sequence[Mapping[str, Any]]) -> Table:
-    table = Table("", box=box.SIMPLE_HEAD)
-    for model in models:
-        table.add_column(model["name"], justify="right", overflow="fold")
-    for name, metric in METRICS.items():
-        if models[0][name] is None:
-            continue
-        table.add_row(metric.title, *(percent(model[name]) for model in models))
-        if name in ("intent_accuracy", "domain_error") and models[0]["history"]:
-            alone = (percent(model["history"]["none"][name]) for model in models)
-            table.add_row("  stories without history", *alone, style="dim")
-    thresholds = (f"{model['fallback']['recommended_threshold']:.2f}" for model in models)
-    table.add_row("Best fallback threshold", *thresholds)
-    return table
+def _fold_count(argument: str) -> int:
+    if not argument.isdecimal() or int(argument) < 2:
+        raise ArgumentTypeError(f"{argument!r} is not a whole number from 2 up, as in {FOLDS}")
+    return int(argument)
 
 
-def _overlap(data: Mapping[str, Any]) -> str:
-    seen, total = data["messages_in_training_data"], data["messages"]
-    if seen is None:
-        return f"Test messages: {total:,}. Add --data to see how many are also training examples."
-    return f"{seen:,} of {total:,} test messages ({seen / total:.0%}) are also training examples."
+def _complete_for_tests(arguments: Namespace) -> None:
+    if arguments.config or arguments.domain:
+        raise JointSluError("--config and --domain go with --folds. A model holds its own.")
+    arguments.model = arguments.model or [Path("models")]
+    require_existing("--model", arguments.model)
+    require_existing("--baseline", filter(None, [arguments.baseline]))
+    if not arguments.stories and not arguments.nlu:
+        if not Path("tests").exists():
+            raise JointSluError(
+                "There is no folder `tests`. Name tests with --stories or --nlu, or "
+                f"cross-validate the training data with --folds {FOLDS}."
+            )
+        arguments.stories = [Path("tests")]
+    require_existing("--stories", arguments.stories)
+    require_existing("--nlu", arguments.nlu)
+
+
+def _complete_for_folds(arguments: Namespace) -> None:
+    for option in ("model", "baseline", "stories", "nlu"):
+        if getattr(arguments, option):
+            raise JointSluError(
+                f"--folds trains its own models and tests them on --data. Leave out --{option}."
+            )
+    arguments.data = arguments.data or [Path("data")]
+    arguments.config = arguments.config or Path("config.yml")
+    usual_domains = filter(Path.exists, [Path("domain.yml"), Path("domain")])
+    arguments.domain = arguments.domain or next(usual_domains, None)
+    require_existing("--config", [arguments.config])
+    require_existing("--domain", filter(None, [arguments.domain]))

@@ -1,8 +1,13 @@
-"""`rasa-joint-slu import`."""
+"""Turn an IOB corpus into Rasa training data.
+
+The label domain/name becomes the intent domain_name in that domain.
+"""
 
 import tempfile
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from rasa_joint_slu.cli.paths import require_folder
 from rasa_joint_slu.corpora.layouts import read_corpus
 from rasa_joint_slu.corpora.training_data import as_json, as_yaml
 from rasa_joint_slu.errors import JointSluError
@@ -10,11 +15,23 @@ from rasa_joint_slu.errors import JointSluError
 WRITERS = {".yml": as_yaml, ".yaml": as_yaml, ".json": as_json}
 
 
-def import_corpus(source: Path, out: Path) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        type=Path,
+        metavar="SOURCE",
+        help="a file of BOS ... EOS lines, a CoNLL file, or a folder of seq.in, seq.out and label",
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a new .yml or .json file"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    source, out = arguments.source, arguments.out
     if out.suffix not in WRITERS:
         raise JointSluError(f"--out {out}: Rasa only reads files that end in .yml, .yaml or .json.")
-    if out.parent.is_file():
-        raise JointSluError(f"--out {out}: {out.parent} is a file, not a folder.")
+    require_folder("--out", out.parent)
     sentences = read_corpus(source)
     _write_new(out, WRITERS[out.suffix](sentences))
     counts = {
@@ -24,6 +41,7 @@ def import_corpus(source: Path, out: Path) -> None:
         "entity types": len({slot.entity for sentence in sentences for slot in sentence.slots}),
     }
     print(f"Wrote {out} ({', '.join(f'{name}: {count:,}' for name, count in counts.items())})")
+    return 0
 
 
 def _write_new(path: Path, content: str) -> None:

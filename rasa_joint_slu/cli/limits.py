@@ -5,7 +5,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rasa_joint_slu.evaluation.metrics import METRICS
+from rasa_joint_slu.evaluation.metric_names import METRICS
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,25 @@
-"""Arguments and exit codes. Rasa takes seconds to import, so nothing here imports it."""
+"""The list of commands, and their exit codes.
+
+A command is a module with `add_arguments(parser)` and `run(arguments) -> int`, and its docstring
+heads its `--help`. Rasa takes seconds to import, so a command does that inside `run`.
+"""
 
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NoReturn
 
-from rasa_joint_slu.cli.limits import parse_limit
+from rasa_joint_slu.cli import check, evaluate, explain, import_corpus, review
+from rasa_joint_slu.cli.printable import printable
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.evaluation.metrics import METRICS
+
+COMMANDS = {
+    "check": check,
+    "evaluate": evaluate,
+    "explain": explain,
+    "import": import_corpus,
+    "review": review,
+}
 
 PROGRAM = "rasa-joint-slu"
 MISTAKE = 2
@@ -34,34 +45,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = argparse.Namespace(debug=False)
     try:
         _parser().parse_args(argv, arguments)
-        return _run(arguments)
+        exit_code: int = COMMANDS[arguments.command].run(arguments)
+        return exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
         if arguments.debug:
             raise
-        print(f"{PROGRAM}: error: {' '.join(_explain(error).split())}", file=sys.stderr)
+        line = printable(" ".join(_explain(error).split()))
+        print(f"{PROGRAM}: error: {line}", file=sys.stderr)
         return MISTAKE
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    if arguments.command == "import":
-        from rasa_joint_slu.cli.import_corpus import import_corpus
-
-        import_corpus(arguments.source, arguments.out)
-        return 0
-
-    from rasa_joint_slu.cli.evaluate import evaluate
-
-    return evaluate(
-        models=arguments.model or [Path("models")],
-        stories=arguments.stories or ([] if arguments.nlu else [Path("tests")]),
-        nlu=arguments.nlu,
-        data=arguments.data,
-        out=arguments.out,
-        limits=arguments.fail_under,
-        debug=arguments.debug,
-    )
 
 
 def _explain(error: BaseException) -> str:
@@ -75,64 +68,14 @@ def _explain(error: BaseException) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog=PROGRAM, description="Evaluate Rasa models on conversations; import IOB corpora."
-    )
+    parser = _Parser(prog=PROGRAM, description="Tools for a Rasa bot's data and models.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="{evaluate,import}")
-    evaluate = commands.add_parser(
-        "evaluate",
-        help="score models on whole conversations",
-        description="Replay test stories to Rasa models, each with its own earlier parses as "
-        "history, and write metrics.json and report.html.",
-        epilog=f"Metrics: {', '.join(METRICS)}. Exit code: 0, or 1 if a --fail-under limit is "
-        "missed, or 2 if the evaluation could not run.",
-    )
-    _add_evaluate_options(evaluate)
-    importing = commands.add_parser(
-        "import",
-        help="turn an IOB corpus into Rasa training data",
-        description="Turn an IOB corpus into Rasa training data. The label domain/name becomes "
-        "the intent domain_name in that domain.",
-    )
-    importing.add_argument(
-        "source",
-        type=Path,
-        metavar="SOURCE",
-        help="a file of BOS ... EOS lines, a CoNLL file, or a folder of seq.in, seq.out and label",
-    )
-    importing.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="a new .yml or .json file"
-    )
-    for command in (evaluate, importing):
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        description = module.__doc__ or ""
+        command = commands.add_parser(
+            name, help=description.partition("\n")[0], description=description
+        )
+        module.add_arguments(command)
         command.add_argument("--debug", action="store_true", help="show logs and tracebacks")
     return parser
-
-
-def _add_evaluate_options(parser: argparse.ArgumentParser) -> None:
-    inputs = {
-        "--model": "a trained model, or a folder's newest; repeat to compare (default: models)",
-        "--stories": "test stories with `user:` text (default: tests, unless --nlu is given)",
-        "--nlu": "single test messages, in Rasa's NLU format",
-        "--data": "the training data, to count the test messages that are also in it",
-    }
-    for option, text in inputs.items():
-        parser.add_argument(
-            option, type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=text
-        )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        default=Path("results"),
-        metavar="DIR",
-        help="where to write metrics.json and report.html (default: results)",
-    )
-    parser.add_argument(
-        "--fail-under",
-        type=parse_limit,
-        action="append",
-        default=[],
-        metavar="METRIC=VALUE",
-        help="exit with 1 if the first model is worse than this fraction: below it for a score, "
-        "above it for an error; may be repeated",
-    )

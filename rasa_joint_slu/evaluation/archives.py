@@ -1,25 +1,32 @@
 """Load trained Rasa models, and what their archives say about domains."""
 
-import json
 import tarfile
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from rasa.core.agent import Agent
 from rasa.core.processor import MessageProcessor
+from rasa.engine.storage.local_model_storage import LocalModelStorage
 from rasa.model import get_latest_model
 from rasa.nlu.classifiers.fallback_classifier import FallbackClassifier
 from rasa.shared.data import TrainingType
 
+from rasa_joint_slu.adapters.stored import stored_folder
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.evaluation.faults import reading
 from rasa_joint_slu.evaluation.turns import DomainLabels
+from rasa_joint_slu.models import storage
+
+# By name, since importing these classes would load TensorFlow for any model.
+NODES_WITH_DOMAINS = {"JointTagger", "ContextualDomainClassifier"}
 
 
 @dataclass(frozen=True)
 class Model:
     name: str
+    archive: Path
     processor: MessageProcessor
     labels: DomainLabels
 
@@ -61,21 +68,26 @@ def _load(archive: Path, name: str) -> Model:
         labels = _stored_labels(archive, processor)
     if processor.model_metadata.training_type is TrainingType.CORE:
         raise JointSluError(f"{archive} has no NLU. Train it with `rasa train`, not `train core`.")
-    return Model(name, processor, labels)
+    return Model(name, archive, processor, labels)
 
 
 def _stored_labels(archive: Path, processor: MessageProcessor) -> DomainLabels:
-    ours = {
-        PurePosixPath("components", node.resource.name, "model.json")
+    resources = [
+        node.resource
         for node in processor.model_metadata.predict_schema.nodes.values()
-        if node.resource
-    }
+        if any(map(_stores_domains, node.uses.__mro__))
+    ]
     labels = DomainLabels()
-    with tarfile.open(archive) as tar:
-        for member in tar:
-            if PurePosixPath(member.name) in ours and (file := tar.extractfile(member)):
-                stored = json.load(file)
-                # Another package's component may store a file of the same name.
-                if isinstance(stored, dict) and "intent_domains" in stored:
-                    labels |= DomainLabels(stored["intent_domains"], stored["form_domains"])
+    if not resources:
+        return labels
+    with tempfile.TemporaryDirectory() as unpacked:
+        components, _ = LocalModelStorage.from_model_archive(Path(unpacked), archive)
+        for resource in resources:
+            with stored_folder(components, resource) as folder:
+                state, _ = storage.load(folder)
+            labels |= DomainLabels(state["intent_domains"], state.get("form_domains", {}))
     return labels
+
+
+def _stores_domains(cls: type) -> bool:
+    return cls.__module__.startswith("rasa_joint_slu.") and cls.__name__ in NODES_WITH_DOMAINS

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rasa_joint_slu.evaluation.metrics import Outcome, in_scope, share
+from rasa_joint_slu.evaluation.metrics import in_scope, share
+from rasa_joint_slu.evaluation.outcomes import Outcome
 
 NO_LABEL = "(none)"
 # Later turns are pooled with this one: few conversations reach them.
@@ -43,7 +44,10 @@ class Errors:
 
 
 def intents(outcomes: Iterable[Outcome]) -> Classification:
-    return _classification((o.turn.intent, o.prediction.intent) for o in in_scope(outcomes))
+    return _classification(
+        (o.prediction.intent if o.intent_right else o.turn.intent, o.prediction.intent)
+        for o in in_scope(outcomes)
+    )
 
 
 def domains(outcomes: Iterable[Outcome]) -> Classification:
@@ -53,9 +57,9 @@ def domains(outcomes: Iterable[Outcome]) -> Classification:
 def entities(outcomes: Iterable[Outcome]) -> list[LabelScore]:
     known = in_scope(outcomes)
     return _label_scores(
-        true=Counter(span.entity for o in known for span in o.true_spans),
-        found=Counter(span.entity for o in known for span in o.found_spans),
-        matched=Counter(span.entity for o in known for span in o.true_spans & o.found_spans),
+        true=Counter(entity for o in known for *_, entity in o.true_slots),
+        found=Counter(entity for o in known for *_, entity in o.found_slots),
+        matched=Counter(entity for o in known for *_, entity in o.true_slots & o.found_slots),
     )
 
 

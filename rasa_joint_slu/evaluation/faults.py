@@ -1,5 +1,6 @@
 """Turn what Rasa raises or warns of into single lines."""
 
+import linecache
 import re
 import warnings
 from collections.abc import Iterator
@@ -7,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rasa.shared.exceptions import YamlSyntaxException
 from rasa.shared.utils.validation import YamlValidationException
 
 from rasa_joint_slu.errors import JointSluError
@@ -16,7 +16,7 @@ LONGEST_LINE = 300
 
 
 @contextmanager
-def reading(path: Path, notes: list[str] | None = None) -> Iterator[None]:
+def reading(path: Path | str, notes: list[str] | None = None) -> Iterator[None]:
     """Name `path` in any failure, and add to `notes` what Rasa says that it skipped there."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -32,11 +32,17 @@ def reading(path: Path, notes: list[str] | None = None) -> Iterator[None]:
         notes.extend(_one_line(text) for text in texts if "will be skipped" in text)
 
 
-def _describe(path: Path, error: BaseException) -> str:
-    if isinstance(error, YamlSyntaxException):
-        cause: Any = error.underlying_yaml_exception
-        if mark := getattr(cause, "problem_mark", None):
-            return f"{path}:{mark.line + 1}: not valid YAML: {_one_line(cause.problem)}"
+def _describe(path: Path | str, error: BaseException) -> str:
+    # Where Rasa searched folders, it knows which of their files is at fault.
+    path = getattr(error, "filename", None) or path
+    cause: Any = getattr(error, "underlying_yaml_exception", error)
+    if mark := getattr(cause, "problem_mark", None):
+        # Quoted with escapes, the line shows a tab or a no-break space.
+        text = linecache.getline(str(path), mark.line + 1).rstrip("\n")
+        problem = f"{cause.problem}, in {text!r}" if text else cause.problem
+        return f"{path}:{mark.line + 1}: not valid YAML: {_one_line(problem)}"
+    if isinstance(error, UnicodeDecodeError):
+        return f"{path} is not UTF-8 text. Save it as UTF-8."
     if isinstance(error, YamlValidationException) and error.validation_errors:
         line = re.search(r"in .+:(\d+):\n|in Line (\d+):\n", str(error))
         where = f"{path}:{line[1] or line[2]}" if line else path

@@ -1,72 +1,18 @@
 """Scores of predictions against true labels. Plain data in, fractions out."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
-from rasa_joint_slu.evaluation.turns import Prediction, Span, Turn
+from sklearn.metrics import roc_auc_score
+
+from rasa_joint_slu.evaluation.metric_names import METRICS
+from rasa_joint_slu.evaluation.outcomes import Outcome
 
 CALIBRATION_BINS = 10
 
 
-class Metric(NamedTuple):
-    title: str
-    higher_is_better: bool
-
-
-METRICS = {
-    "intent_accuracy": Metric("Intent accuracy", True),
-    "slot_f1": Metric("Slot F1", True),
-    "frame_accuracy": Metric("Frame accuracy", True),
-    "domain_error": Metric("Domain error", False),
-    "domain_error_at_switch": Metric("Domain error at a switch", False),
-    "calibration_error": Metric("Calibration error", False),
-    "oos_auroc": Metric("Out-of-scope AUROC", True),
-}
-
-
 def percent(fraction: float | None) -> str:
     return "–" if fraction is None else f"{100 * fraction:.1f}%"
-
-
-def trimmed(text: str, spans: Iterable[Span]) -> frozenset[Span]:
-    """The spans less punctuation at their edges, on which tokenizers disagree."""
-    kept = set()
-    for span in spans:
-        letters = [found.start() for found in re.finditer(r"\w", text[span.start : span.end])]
-        if letters:
-            kept.add(Span(span.start + letters[0], span.start + letters[-1] + 1, span.entity))
-    return frozenset(kept)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A scored turn beside a model's prediction for it."""
-
-    turn: Turn
-    prediction: Prediction
-
-    @cached_property
-    def true_spans(self) -> frozenset[Span]:
-        return trimmed(self.turn.text or "", self.turn.entities)
-
-    @cached_property
-    def found_spans(self) -> frozenset[Span]:
-        return trimmed(self.turn.text or "", self.prediction.entities)
-
-    @property
-    def intent_right(self) -> bool:
-        return not self.turn.out_of_scope and self.prediction.intent == self.turn.intent
-
-    @property
-    def entities_right(self) -> bool:
-        return self.true_spans == self.found_spans
-
-    @property
-    def domain_wrong(self) -> bool:
-        return self.turn.domain is not None and self.prediction.domain != self.turn.domain
 
 
 class ConfidenceBin(NamedTuple):
@@ -76,10 +22,11 @@ class ConfidenceBin(NamedTuple):
 
 
 def summary(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    """Those of `METRICS` that apply. Out-of-scope turns count in `oos_auroc` alone."""
+    """Those of `METRICS` that apply. Out-of-scope turns count in the first and the last."""
     known = in_scope(outcomes)
     with_domain = [outcome for outcome in known if outcome.turn.domain is not None]
     figures = {
+        "delivered_accuracy": share([outcome.delivered for outcome in outcomes]),
         "intent_accuracy": share([outcome.intent_right for outcome in known]),
         "domain_error": share([outcome.domain_wrong for outcome in with_domain]),
         "domain_error_at_switch": share(
@@ -88,13 +35,15 @@ def summary(outcomes: Sequence[Outcome]) -> dict[str, float]:
         "calibration_error": _calibration_error(known),
         "oos_auroc": _oos_auroc(outcomes),
     }
-    if true := sum(len(outcome.true_spans) for outcome in known):
-        found = sum(len(outcome.found_spans) for outcome in known)
-        matched = sum(len(outcome.true_spans & outcome.found_spans) for outcome in known)
-        figures["slot_f1"] = 2 * matched / (true + found)
-        figures["frame_accuracy"] = share(
-            [outcome.intent_right and outcome.entities_right for outcome in known]
+    if any(outcome.turn.intents for outcome in known):
+        figures["intents_f1"] = _micro_f1(
+            [({*(o.turn.intents or [o.turn.intent])}, {*o.prediction.expressed}) for o in known]
         )
+    if any(outcome.true_spans for outcome in known):
+        figures["slot_f1"] = _micro_f1([(o.true_slots, o.found_slots) for o in known])
+        figures["frame_accuracy"] = share([o.answer_right and o.entities_right for o in known])
+    elif any(outcome.turn.response_key for outcome in known):
+        figures["frame_accuracy"] = share([outcome.answer_right for outcome in known])
     return {name: value for name in METRICS if (value := figures.get(name)) is not None}
 
 
@@ -116,10 +65,15 @@ def confidence_bins(outcomes: Iterable[Outcome]) -> list[ConfidenceBin]:
         ConfidenceBin(
             messages=len(members),
             confidence=sum(member.prediction.confidence for member in members) / len(members),
-            accuracy=sum(member.intent_right for member in members) / len(members),
+            accuracy=sum(member.answer_right for member in members) / len(members),
         )
         for _, members in sorted(bins.items())
     ]
+
+
+def _micro_f1(pairs: Sequence[tuple[Set[object], Set[object]]]) -> float:
+    matched = sum(len(true & found) for true, found in pairs)
+    return 2 * matched / sum(len(true) + len(found) for true, found in pairs)
 
 
 def _calibration_error(outcomes: Sequence[Outcome]) -> float | None:
@@ -133,7 +87,4 @@ def _oos_auroc(outcomes: Sequence[Outcome]) -> float | None:
     known = [not outcome.turn.out_of_scope for outcome in outcomes]
     if all(known) or not any(known):
         return None
-    # The command line reads METRICS for `--help`, which must not wait for scikit-learn.
-    from sklearn.metrics import roc_auc_score
-
     return float(roc_auc_score(known, [outcome.prediction.confidence for outcome in outcomes]))

@@ -13,7 +13,7 @@ from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.events import ActionExecuted, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_joint_slu.evaluation.metrics import Outcome
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.turns import Conversation, Prediction, Turn
 
 Parse = dict[str, Any]
@@ -43,6 +43,7 @@ def replay(
     on_scored: Callable[[], None] = lambda: None,
 ) -> Replay:
     result = Replay()
+    parses: dict[int, Parse] = {}
 
     async def play(conversation: Conversation) -> None:
         tracker = _new_tracker(processor)
@@ -58,8 +59,12 @@ def replay(
             started = time.perf_counter()
             if turn.text is None:
                 parse = _payload_parse(turn)
+            elif turn.repeated and turn.beginning in parses:
+                parse = parses[turn.beginning]
             else:
                 parse = await processor.parse_message(UserMessage(turn.text), tracker)
+                if turn.beginning is not None:
+                    parses[turn.beginning] = parse
             seconds = time.perf_counter() - started
 
             prediction = Prediction.from_parse(parse)
@@ -100,7 +105,9 @@ def _true_parse(turn: Turn) -> Parse:
     if turn.text is not None:
         parse["text"] = turn.text
         parse["entities"] = [
-            {**span._asdict(), "value": turn.text[span.start : span.end]} for span in turn.entities
+            {"value": turn.text[span.start : span.end]}
+            | {key: value for key, value in span._asdict().items() if value is not None}
+            for span in turn.entities
         ]
     if turn.domain is not None:
         domain = {"name": turn.domain, "confidence": 1.0}

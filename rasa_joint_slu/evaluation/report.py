@@ -7,7 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rasa_joint_slu.evaluation import transcripts
-from rasa_joint_slu.evaluation.metrics import METRICS, percent
+from rasa_joint_slu.evaluation.metric_names import METRICS
+from rasa_joint_slu.evaluation.metrics import percent
 from rasa_joint_slu.evaluation.replay import History
 from rasa_joint_slu.evaluation.results import Result
 from rasa_joint_slu.evaluation.suite import Suite
@@ -41,7 +42,11 @@ def render(figures: Mapping[str, Any], results: Sequence[Result], suite: Suite) 
         for result in results
     ]
     return environment.get_template("report.html").render(
-        models=figures["models"], data=figures["test_data"], notes=suite.notes, mistakes=mistakes
+        models=figures["models"],
+        data=figures["test_data"],
+        baseline=figures["baseline"],
+        notes=suite.notes,
+        mistakes=mistakes,
     )
 
 

@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from rasa_joint_slu.evaluation import breakdowns, thresholds
+from rasa_joint_slu.evaluation import baseline, breakdowns, thresholds
 from rasa_joint_slu.evaluation.archives import Model
-from rasa_joint_slu.evaluation.metrics import METRICS, Outcome, confidence_bins, in_scope, summary
+from rasa_joint_slu.evaluation.metric_names import METRICS
+from rasa_joint_slu.evaluation.metrics import confidence_bins, in_scope, summary
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.replay import History, replay
 from rasa_joint_slu.evaluation.suite import Suite
 from rasa_joint_slu.evaluation.turns import Conversation
@@ -40,12 +42,30 @@ def run(model: Model, suite: Suite, on_scored: Callable[[], None]) -> Result:
         name=model.name,
         configured_threshold=model.fallback_threshold,
         stories={history: play(suite.stories, history) for history in History if suite.stories},
-        messages=play([Conversation("", (turn,)) for turn in suite.messages], History.NONE),
+        messages=play([Conversation("", (turn,)) for turn in suite.messages], History.PREDICTED),
     )
 
 
-def figures(results: Sequence[Result], suite: Suite) -> dict[str, Any]:
-    """The first model's scores, then the test data, then each model in full."""
+def pooled(name: str, parts: Sequence[Result]) -> Result:
+    """The outcomes of several models, each on its own part of a suite."""
+    stories = {h: [o for part in parts for o in part.stories.get(h, [])] for h in History}
+    return Result(
+        name=name,
+        configured_threshold=parts[0].configured_threshold,
+        stories={history: played for history, played in stories.items() if played},
+        messages=[outcome for part in parts for outcome in part.messages],
+    )
+
+
+def against_baseline(model: Result, other: Result, suite: Suite) -> list[baseline.Comparison]:
+    sizes = [(story.name, sum(turn.scored for turn in story.turns)) for story in suite.stories]
+    return baseline.compare(list(baseline.paired(sizes, other.outcomes, model.outcomes)))
+
+
+def figures(
+    results: Sequence[Result], suite: Suite, comparisons: Sequence[baseline.Comparison] = ()
+) -> dict[str, Any]:
+    """The first model's scores, the test data, and each model in full. A baseline is the last."""
     turns = suite.scored_turns
     seen = None if suite.training_texts is None else sum(map(suite.was_trained_on, turns))
     return {
@@ -57,7 +77,25 @@ def figures(results: Sequence[Result], suite: Suite) -> dict[str, Any]:
             "out_of_scope_messages": sum(turn.out_of_scope for turn in turns),
             "messages_in_training_data": seen,
         },
+        "baseline": _baseline_figures(results[-1].name, comparisons) if comparisons else None,
         "models": [_model_figures(result, suite) for result in results],
+    }
+
+
+def _baseline_figures(name: str, comparisons: Sequence[baseline.Comparison]) -> dict[str, Any]:
+    return {
+        "name": name,
+        "worse": any(comparison.worse for comparison in comparisons),
+        "comparisons": [
+            {
+                "measure": one.measure.name,
+                "worse": one.worse,
+                "p_value": one.p_value,
+                "broke": [one.measure.describe(pair) for pair in one.broke],
+                "mended": [one.measure.describe(pair) for pair in one.mended],
+            }
+            for one in comparisons
+        ],
     }
 
 

@@ -5,6 +5,7 @@ labels, and each form asks for the first slot that is still empty there.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from rasa.core.actions.action import ActionExtractSlots
 from rasa.core.channels import CollectingOutputChannel
@@ -25,7 +26,8 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_joint_slu.evaluation.turns import DomainLabels, Turn, spans_of
+from rasa_joint_slu.evaluation.labels import labelled_turn
+from rasa_joint_slu.evaluation.turns import DomainLabels, Turn
 
 LISTEN = constants.ACTION_LISTEN_NAME
 # What Rasa's own actions do to a conversation, which stories do not spell out.
@@ -41,10 +43,10 @@ EFFECTS: dict[str, tuple[Event, ...]] = {
 class Rehearsal:
     """One story, acted out."""
 
-    def __init__(self, domain: Domain, labels: DomainLabels, out_of_scope: Collection[str]) -> None:
+    def __init__(self, domain: Domain, labels: DomainLabels, known: Collection[str]) -> None:
         self._domain = domain
         self._labels = labels
-        self._out_of_scope = out_of_scope
+        self._known = known
         # A model from `rasa train nlu` declares no slots; such a tracker accepts any.
         self._tracker = DialogueStateTracker("story", None if domain.is_empty() else domain.slots)
         self._since_user: list[Event] = []
@@ -82,20 +84,19 @@ class Rehearsal:
 
     async def _user_speaks(self, message: UserUttered, number: int) -> Turn:
         tracker, form = self._tracker, self._tracker.active_loop_name
-        text, intent = message.text, message.intent_name or None
+        text, label = message.text, message.full_retrieval_intent_name or message.intent_name
         if text and text.startswith("/"):
-            intent = intent or text[1:].partition("{")[0]
+            label = label or text[1:].partition("{")[0]
             text = None
+        turn = labelled_turn(text or None, label, message.entities, self._known)
+        intent = turn.intent
         form_domain = self._form_domain if form else None
         previous = self._last_domain()
         domain = self._labels.intents.get(intent or "") or form_domain or previous
-        turn = Turn(
-            text=text,
-            intent=intent,
-            entities=spans_of(message.entities) if text else (),
+        turn = replace(
+            turn,
             domain=domain,
             previous_domain=previous,
-            out_of_scope=intent in self._out_of_scope,
             number=number,
             events=tuple(self._since_user),
             form=form,

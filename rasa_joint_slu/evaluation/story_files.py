@@ -1,56 +1,83 @@
-"""Read story files, and follow their checkpoints and `or` steps into whole conversations."""
+"""Read story files into conversations, in which each written turn is scored once."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import Event, SlotSet
+from rasa.shared.core.events import UserUttered
 from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
-from rasa.shared.core.training_data.structures import STORY_START, Checkpoint, RuleStep, StoryStep
+from rasa.shared.core.training_data.structures import RuleStep, StoryStep
 
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.evaluation.faults import reading
+from rasa_joint_slu.evaluation.files import STORIES, DataFile
+from rasa_joint_slu.evaluation.stories import Rehearsal
+from rasa_joint_slu.evaluation.story_paths import whole_stories
+from rasa_joint_slu.evaluation.turns import Conversation, DomainLabels
 
 
-def read_steps(path: Path, domain: Domain, notes: list[str]) -> list[StoryStep]:
+def read_steps(file: DataFile, domain: Domain, notes: list[str] | None) -> list[StoryStep]:
     # The domain gives a value to a slot that a story sets by name alone.
-    reader = YAMLStoryReader(None if domain.is_empty() else domain, str(path))
-    with reading(path, notes):
+    reader = YAMLStoryReader(None if domain.is_empty() else domain, str(file.path))
+    with reading(file.path, notes):
         try:
-            steps = reader.read_from_string(path.read_text(encoding="utf-8-sig"))
+            steps = reader.read_from_string(file.text)
         except StopIteration as error:
-            raise JointSluError(f"{path} sets a slot that the model's domain lacks.") from error
+            message = f"{file.path} sets a slot that the model's domain lacks."
+            raise JointSluError(message) from error
+    for number, story in enumerate(file.content.get(STORIES) or (), start=1):
+        if story and "story" not in story:
+            raise JointSluError(
+                f"{file.path}: story {number} has no name, so Rasa would skip it. "
+                "Start it with `- story: a name`."
+            )
+    for step in steps:
+        for event in step.events:
+            if isinstance(event, UserUttered) and event.text:
+                file.mark_stated_values(event.text, event.entities)
     return [step for step in steps if not isinstance(step, RuleStep)]
 
 
-def whole_stories(
-    steps: Sequence[StoryStep], notes: list[str]
-) -> Iterator[tuple[str, list[Event]]]:
-    """The name and events of each path through the steps, visiting no step twice.
+def conversations(
+    steps: Sequence[StoryStep],
+    domain: Domain,
+    labels: DomainLabels,
+    known: Collection[str],
+    notes: list[str],
+) -> list[Conversation]:
+    """The conversations that have a turn to score."""
+    beginnings: dict[tuple[int, int], int] = {}
+    played: set[int] = set()
 
-    Rasa's own generator would merge stories that differ only in their text, and set slots.
-    """
-    starting_at: dict[str, list[tuple[Checkpoint, StoryStep]]] = {}
-    for step in steps:
-        for checkpoint in step.start_checkpoints:
-            starting_at.setdefault(checkpoint.name, []).append((checkpoint, step))
+    async def rehearse() -> list[Conversation]:
+        found = []
+        for name, events in whole_stories(steps, notes):
+            marks, beginning = [], -1
+            for event in events:
+                beginning = beginnings.setdefault((beginning, id(event)), len(beginnings))
+                if isinstance(event, UserUttered):
+                    marks.append((event, beginning, id(event) in played))
+                    played.add(id(event))
+            if any(event.text and not repeated for event, _, repeated in marks):
+                turns = await Rehearsal(domain, labels, known).turns(events)
+                marked = (
+                    replace(turn, beginning=beginning, repeated=repeated)
+                    for turn, (_, beginning, repeated) in zip(turns, marks, strict=True)
+                )
+                found.append(Conversation(name, tuple(marked)))
+        return found
 
-    reached = set()
-    paths = [[step] for _, step in reversed(starting_at.get(STORY_START, []))]
-    while paths:
-        path = paths.pop()
-        reached.add(path[-1].id)
-        events = [event for step in path for event in step.events]
-        slots = {event.key: event.value for event in events if isinstance(event, SlotSet)}
-        following = [
-            step
-            for end in path[-1].end_checkpoints
-            for start, step in starting_at.get(end.name, [])
-            if step not in path and all(slots.get(k) == v for k, v in start.conditions.items())
-        ]
-        paths += ([*path, step] for step in reversed(following))
-        if not following:
-            yield " > ".join(dict.fromkeys(str(step.block_name) for step in path)), events
-
-    for name in dict.fromkeys(step.block_name for step in steps if step.id not in reached):
-        notes.append(f"The story '{name}' is left out: no story leads to its checkpoint.")
+    stories = asyncio.run(rehearse())
+    unlabelled = [
+        story.name
+        for story in stories
+        for turn in story.turns
+        if turn.text and not turn.intent and not turn.repeated
+    ]
+    if unlabelled:
+        notes.append(
+            f"Turns with `user:` but no `intent:` are not scored: {len(unlabelled):,}, "
+            f"the first in the story '{unlabelled[0]}'."
+        )
+    return [story for story in stories if any(turn.scored for turn in story.turns)]

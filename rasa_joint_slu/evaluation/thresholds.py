@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rasa_joint_slu.evaluation.metrics import Outcome
+from rasa_joint_slu.evaluation.outcomes import Outcome
 
 CANDIDATES = [step / 20 for step in range(20)]
 
@@ -24,8 +24,8 @@ class Effect:
 
 
 def effect(outcomes: Sequence[Outcome], threshold: float) -> Effect:
-    answered = [o.intent_right for o in outcomes if o.prediction.confidence >= threshold]
-    refused = [o.intent_right for o in outcomes if o.prediction.confidence < threshold]
+    answered = [o.answer_right for o in outcomes if o.prediction.confidence >= threshold]
+    refused = [o.answer_right for o in outcomes if o.prediction.confidence < threshold]
     return Effect(
         threshold,
         right_answered=answered.count(True),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rasa.shared.core.events import ActionExecuted, BotUttered
 
-from rasa_joint_slu.evaluation.metrics import Outcome
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.turns import Conversation, Span, Turn
 
 
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     """A stretch of a message: its entity, if any, and whether the other reading has it too."""
 
     text: str
-    entity: str | None = None
+    span: Span | None = None
     agreed: bool = True
 
 
@@ -36,7 +36,8 @@ class Exchange:
         if self.turn.out_of_scope:
             return [] if outcome.prediction.fell_back else ["intent"]
         wrong = {
-            "intent": not outcome.intent_right,
+            "intent": not (outcome.answer_right and outcome.intents_found),
+            "fallback": outcome.answer_right and outcome.prediction.fell_back,
             "domain": outcome.domain_wrong,
             "entities": not outcome.entities_right,
         }
@@ -81,12 +82,12 @@ def of_messages(outcomes: Iterable[Outcome]) -> list[Transcript]:
     return _worst_first([Transcript(*group) for group in by_intent.items()])
 
 
-def pieces(text: str, spans: frozenset[Span], other: frozenset[Span]) -> Iterator[Piece]:
+def pieces(text: str, spans: frozenset[Span], agreed: frozenset[Span]) -> Iterator[Piece]:
     done = 0
-    for span in sorted(spans):
+    for span in sorted(spans, key=lambda span: (span.place, repr(span))):
         # Where two extractors overlap, the shared words are shown once for each.
         yield Piece(text[done : span.start] if span.start >= done else " ")
-        yield Piece(text[span.start : span.end], span.entity, span in other)
+        yield Piece(text[span.start : span.end], span, span in agreed)
         done = max(done, span.end)
     yield Piece(text[done:])
 

@@ -105,7 +105,7 @@ def test_the_real_command_prints_a_table_and_no_noise(example_bot, example_model
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert "Intent accuracy" in done.stdout
+    assert done.stdout.index("Delivered accuracy") < done.stdout.index("Intent accuracy")
     assert "are also training examples" in done.stdout
     assert len(done.stdout.splitlines()) < 20
     assert "What history does" in (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -182,6 +182,30 @@ def test_intents_that_no_model_knows_are_noted(evaluate, tmp_path, capsys):
     (tmp_path / "typo.yml").write_text(MESSAGES.replace("ask_weather", "ask_wether"))
     evaluate("--nlu", tmp_path / "typo.yml", "--data", "data")
     assert "always wrong: ask_wether" in capsys.readouterr().err
+
+
+def test_a_few_tests_cannot_stop_a_model_and_a_note_says_so(evaluate, capsys):
+    assert evaluate("--baseline", "models")["baseline"]["worse"] is False
+    notes = capsys.readouterr().err
+    assert "The model and the baseline are one file" in notes
+    assert "With fewer than 6 test messages, --baseline passes any model" in notes
+
+
+def test_folds_score_each_example_with_a_model_that_never_saw_it(evaluate, project, capsys):
+    before = set(project.rglob("*"))
+    figures = evaluate("--folds", "2")
+    # No keyword is part of another, so only a leak could get one right.
+    assert (figures["test_data"]["messages"], figures["intent_accuracy"]) == (6, 0)
+    assert capsys.readouterr().err == "Fold 1 of 2\nFold 2 of 2\n"
+    assert set(project.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("folder", "messages", "accuracy"), [("or", 2, 0.5), ("bom", 2, 0.5), ("menu", 8, 1)]
+)
+def test_reported_faults_stay_mended(evaluate, example_model, shared, folder, messages, accuracy):
+    figures = evaluate("--model", example_model, "--stories", shared / "faults/evaluate" / folder)
+    assert (figures["test_data"]["messages"], figures["intent_accuracy"]) == (messages, accuracy)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,12 @@ def test_a_mistake_gets_one_line_and_leaves_no_file(capsys, content, arguments, 
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
     assert [path.name for path in Path().iterdir()] == ["corpus"]
+
+
+@pytest.mark.parametrize("layout", [0, 1], ids=["one sentence a line", "columns"])
+def test_the_documented_command_turns_each_layout_into_the_documented_file(layout):
+    page = (Path(__file__).parents[2] / "docs/import.md").read_text("utf-8")
+    command = re.search(r"^\$ rasa-joint-slu (.*)", page, re.MULTILINE)[1].split()
+    Path(command[1]).write_text(re.findall(r"```text\n(.*?)```", page, re.DOTALL)[layout])
+    assert main(command) == 0
+    assert f"```yaml\n{Path(command[-1]).read_text()}```" in page

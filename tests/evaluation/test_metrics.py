@@ -1,7 +1,9 @@
 import pytest
 
 from rasa_joint_slu.evaluation import breakdowns, thresholds
-from rasa_joint_slu.evaluation.metrics import Outcome, summary
+from rasa_joint_slu.evaluation.labels import labelled_turn
+from rasa_joint_slu.evaluation.metrics import summary
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.turns import Prediction, Span, Turn
 
 
@@ -21,6 +23,7 @@ def routed(true, previous, predicted, number=2):
 
 def test_only_the_metrics_that_apply_are_given():
     assert summary([answer(True), answer(False)]) == {
+        "delivered_accuracy": 0.5,
         "intent_accuracy": 0.5,
         "calibration_error": 0.5,
     }
@@ -61,7 +64,7 @@ def test_calibration_error_weighs_each_bin_by_its_messages():
     assert summary(outcomes)["calibration_error"] == pytest.approx((0.85 + 0.2) / 4)
 
 
-def test_out_of_scope_messages_count_in_auroc_alone():
+def test_out_of_scope_messages_stay_out_of_intent_accuracy():
     outcomes = [answer(True, 0.9), answer(True, 0.5), answer(False, 0.7, out_of_scope=True)]
     figures = summary(outcomes)
     assert (figures["intent_accuracy"], figures["oos_auroc"]) == (1, 0.5)
@@ -88,3 +91,100 @@ def test_a_fallback_is_scored_by_the_intent_under_it():
     ranking = [fallback, {"name": "greet", "confidence": 0.4}]
     parse = {"intent": fallback, "intent_ranking": ranking, "entities": [{"entity": "no span"}]}
     assert Prediction.from_parse(parse) == Prediction("greet", 0.4, fell_back=True)
+
+
+def parsed(intent, *intents, fell_back=False, **selectors):
+    """Parse data. Each selector is named with the response that it chose."""
+    ranking = [
+        {"name": name, "confidence": 0.6} for name in ["nlu_fallback"] * fell_back + [intent]
+    ]
+    parse = {"intent": ranking[0], "intent_ranking": ranking, "entities": []}
+    if intents:
+        parse["intents"] = [{"name": n, "confidence": 0.6, "start": 0, "end": 2} for n in intents]
+    if selectors:
+        chosen = {k: {"response": {"intent_response_key": key}} for k, key in selectors.items()}
+        parse["response_selector"] = {"all_retrieval_intents": ["faq", "chat"], **chosen}
+    return Prediction.from_parse(parse)
+
+
+def scores(label, prediction, known=("a", "b", "c", "a+c", "faq")):
+    return summary([Outcome(labelled_turn("hi", label, [], known), prediction)])
+
+
+@pytest.mark.parametrize(
+    ("label", "prediction", "delivered", "intent_right"),
+    [
+        ("a", parsed("a"), 1, 1),
+        ("A", parsed("a"), 1, 1),
+        ("B + A", parsed("a", "a", "b"), 1, 1),
+        ("a", parsed("a", fell_back=True), 0, 1),
+        ("nlu_fallback", parsed("a", fell_back=True), 1, None),
+        ("oos", parsed("a"), 0, None),
+        ("faq/hours", parsed("faq", faq="faq/hours", default="faq/price"), 1, 1),
+        ("faq/hours", parsed("faq", default="faq/hours"), 1, 1),
+        ("faq/hours", parsed("faq", default="faq/price"), 0, 1),
+        ("faq/hours", parsed("faq"), 0, 1),
+        ("faq/hours", parsed("chat", default="faq/hours"), 0, 0),
+        ("faq/c+d", parsed("faq", default="faq/c+d"), 1, 1),
+        ("faq", parsed("faq", default="faq/price"), 1, 1),
+        ("a+b", parsed("b", "b", "a"), 1, 1),
+        ("a+b", parsed("a"), 0, 1),
+        ("a+faq/hours", parsed("a", "a", "faq", default="faq/hours"), 1, 1),
+        ("a+faq/hours", parsed("a", "a", "faq", default="faq/price"), 0, 1),
+        ("a+c", parsed("a+c"), 1, 1),
+        ("a+c", parsed("a", "a", "c"), 0, 0),
+    ],
+)
+def test_delivered_accuracy_is_what_the_user_gets(label, prediction, delivered, intent_right):
+    figures = scores(label, prediction)
+    assert figures["delivered_accuracy"] == delivered
+    assert figures.get("intent_accuracy") == intent_right
+
+
+@pytest.mark.parametrize(("key", "right"), [("faq/hours", 1), ("faq/price", 0)])
+def test_the_answer_to_an_faq_is_part_of_the_frame(key, right):
+    assert scores("faq/hours", parsed("faq", default=key))["frame_accuracy"] == right
+
+
+@pytest.mark.parametrize(
+    ("label", "prediction", "f1"),
+    [
+        ("a+b", parsed("a", "a", "b"), 1),
+        ("a+b", parsed("a", "a", "c"), 0.5),
+        ("a+b", parsed("a"), 2 / 3),
+        ("a+b", parsed("a+c"), 0.5),
+        ("a+c", parsed("a+c", "a+c"), 1),
+        ("a", parsed("a", "a", "b"), None),
+        ("learn_c++", parsed("learn_c++"), None),
+    ],
+)
+def test_intents_are_scored_where_the_tests_label_several(label, prediction, f1):
+    assert scores(label, prediction).get("intents_f1") == f1
+
+
+def test_a_second_intent_that_nobody_meant_lowers_intents_f1():
+    outcomes = [
+        Outcome(labelled_turn("hi", label, [], "ab"), parsed("a", "a", "b"))
+        for label in ("a+b", "a")
+    ]
+    assert summary(outcomes)["intents_f1"] == 2 * 3 / (3 + 4)
+
+
+@pytest.mark.parametrize(
+    ("true", "found", "right"),
+    [
+        ({"role": "to"}, {"role": "to", "group": "1", "value": "OSL"}, True),
+        ({"role": "to"}, {"role": "from"}, False),
+        ({"role": "to"}, {}, False),
+        ({}, {"role": "from"}, True),
+        ({}, {"role": "negated"}, False),
+        ({"role": "negated"}, {"role": "negated"}, True),
+        ({"group": "1"}, {"group": "2"}, False),
+        ({"value": "OSL"}, {"value": "Oslo"}, False),
+        ({"value": "Ås"}, {"value": "A\u030as"}, True),
+    ],
+)
+def test_a_frame_needs_the_roles_groups_and_values_that_the_test_states(true, found, right):
+    city = Span(3, 7, "city")
+    figures = summary([tagged([city._replace(**true)], [city._replace(**found)])])
+    assert (figures["frame_accuracy"], figures["slot_f1"]) == (right, 1)

@@ -2,16 +2,19 @@ import asyncio
 import json
 import runpy
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from rasa.core.agent import Agent
 from rasa.shared.core.events import ActionExecuted, ActiveLoop, BotUttered, SlotSet, UserUttered
+from rasa.shared.nlu.training_data.message import Message
 
 from benchmarks.serve import read_split
 from rasa_joint_slu.evaluation.archives import load_models
 from rasa_joint_slu.evaluation.metrics import summary
 from rasa_joint_slu.evaluation.replay import History, replay
 from rasa_joint_slu.evaluation.stories import Rehearsal
+from rasa_joint_slu.evaluation.suite import message_turn
 from rasa_joint_slu.evaluation.turns import Conversation, Prediction, Turn
 
 WEATHER = Turn("will it rain in Oslo tomorrow", "ask_weather", domain="weather")
@@ -86,6 +89,10 @@ def test_a_form_in_a_story_gives_the_events_and_the_parse_of_a_live_one(model, e
     )
     assert played.outcomes[1].prediction == Prediction.from_parse(live[second].parse_data)
 
+    stated = {"context": {"action": "taxi_form", "slot": turns[1].asked_slot}}
+    alone = message_turn(Message.build(answer, "inform", example_metadata=stated), model.labels, ())
+    assert outline(alone.events) == outline(turns[1].events)[:3]
+
 
 def test_figures_agree_with_the_reference_scorer(model, shared, tmp_path):
     def row(conversation, text, intent, domain, bot=None, *entities):
@@ -113,4 +120,18 @@ def test_figures_agree_with_the_reference_scorer(model, shared, tmp_path):
 
     ours = summary(replay(model.processor, read_split(split), model.labels.intents).outcomes)
     expected = {name: value / 100 for name, value in reference["metrics"](rows, parses).items()}
-    assert ours == pytest.approx(expected, abs=1e-4)
+    assert {name: ours[name] for name in expected} == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_beginning_that_conversations_share_is_parsed_once_and_still_heard(model):
+    first = replace(WEATHER, beginning=0)
+    # Only a second parse could make this text anything but the weather.
+    again = replace(first, text="what is on my calendar today", repeated=True)
+    stories = [Conversation("", (first,)), Conversation("", (again, FOLLOW_UP))]
+    played = replay(model.processor, stories, model.labels.intents)
+    assert [outcome.prediction.domain for outcome in played.outcomes] == ["weather", "weather"]
+
+
+def test_the_domains_of_a_model_in_the_first_stored_format_are_read():
+    [old] = load_models([Path(__file__).parents[1] / "stored/format-1.tar.gz"])
+    assert old.labels.intents == {"fly": "travel", "rain": "weather", "inform": None}

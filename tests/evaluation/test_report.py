@@ -4,7 +4,7 @@ import pytest
 from rasa.shared.core.events import ActionExecuted, BotUttered
 
 from rasa_joint_slu.evaluation import report, results
-from rasa_joint_slu.evaluation.metrics import Outcome
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.replay import History
 from rasa_joint_slu.evaluation.suite import Suite
 from rasa_joint_slu.evaluation.transcripts import pieces
@@ -14,7 +14,7 @@ MARKUP = '"><script>alert(1)</script><img src=x>{{ 7 * 7 }}&amp;'
 
 
 class Page(HTMLParser):
-    def __init__(self, outcomes, name="model", story=None):
+    def __init__(self, outcomes, name="model", story=None, baseline=None):
         super().__init__()
         turns = tuple(outcome.turn for outcome in outcomes)
         if story:
@@ -24,7 +24,11 @@ class Page(HTMLParser):
             suite = Suite([], list(turns), DomainLabels(), frozenset({"hi"}), [])
             result = results.Result(name, 0.3, {}, outcomes)
         self.elements, self.text = [], ""
-        self.feed(report.render(results.figures([result], suite), [result], suite))
+        played, compared = [result], []
+        if baseline:
+            played.append(results.Result(name, None, dict.fromkeys(History, baseline), []))
+            compared = results.against_baseline(*played, suite)
+        self.feed(report.render(results.figures(played, suite, compared), played, suite))
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
@@ -40,7 +44,9 @@ def test_users_text_stays_text_and_the_page_loads_nothing():
     events = (ActionExecuted(MARKUP), BotUttered(MARKUP))
     turn = Turn(MARKUP, MARKUP, (Span(3, 9, MARKUP),), MARKUP, "before", events=events)
     wrong = Prediction(MARKUP + "2", 0.5, (Span(0, 20, MARKUP),), MARKUP + "2")
-    page = Page([Outcome(turn, wrong)], name=MARKUP, story=MARKUP)
+    right = Outcome(turn, Prediction(MARKUP, 0.5, turn.entities))
+    page = Page([Outcome(turn, wrong)], name=MARKUP, story=MARKUP, baseline=[right])
+    assert page.text.count("Broke: 1 message") == 2
     assert MARKUP in page.text
     assert not {tag for tag, _ in page.elements} & {"script", "img", "link", "iframe"}
     for _, attributes in page.elements:
@@ -92,5 +98,26 @@ def test_an_answer_to_an_off_topic_message_is_a_mistake_and_a_fallback_is_not():
 
 def test_overlapping_entities_are_both_shown():
     spans = frozenset({Span(0, 8, "city"), Span(4, 8, "name")})
-    shown = [(p.text, p.entity) for p in pieces("New York now", spans, spans) if p.text.strip()]
+    shown = [
+        (p.text, p.span and p.span.entity)
+        for p in pieces("New York now", spans, spans)
+        if p.text.strip()
+    ]
     assert shown == [("New York", "city"), ("York", "name"), (" now", None)]
+
+
+def test_a_wrong_answer_a_wrong_role_and_a_needless_fallback_are_mistakes():
+    to_oslo = Turn("Oslo", "go", (Span(0, 4, "city", "to"),))
+    page = Page(
+        [
+            Outcome(
+                Turn("open?", "faq", response_key="faq/hours"),
+                Prediction("faq", 0.9, response_keys=("faq/price",)),
+            ),
+            Outcome(to_oslo, Prediction("go", 0.9, (Span(0, 4, "city", "from", None, "Oslo"),))),
+            Outcome(Turn("hi", "greet"), Prediction("greet", 0.2, fell_back=True)),
+        ]
+    )
+    assert "faq/price (0.90) instead of faq/hours" in page.text
+    assert "Oslo city, role to · go (0.90) Entities Oslo city, role from" in page.text
+    assert "(0.20, fell back) Fallback needless" in page.text

@@ -1,13 +1,11 @@
-import asyncio
-
 import pytest
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_joint_slu.errors import JointSluError
-from rasa_joint_slu.evaluation.stories import Rehearsal
-from rasa_joint_slu.evaluation.story_files import read_steps, whole_stories
+from rasa_joint_slu.evaluation.files import DataFile
+from rasa_joint_slu.evaluation.story_files import conversations, read_steps
 from rasa_joint_slu.evaluation.turns import DomainLabels
 
 DOMAIN = Domain.from_yaml("""
@@ -49,10 +47,9 @@ def read(tmp_path):
         path = tmp_path / "test_stories.yml"
         path.write_text("stories:\n" + "".join(stories))
         notes = [] if notes is None else notes
-        return [
-            (name, asyncio.run(Rehearsal(domain, LABELS, ()).turns(events)))
-            for name, events in whole_stories(read_steps(path, domain, notes), notes)
-        ]
+        steps = read_steps(DataFile.read(path), domain, notes)
+        found = conversations(steps, domain, LABELS, LABELS.intents, notes)
+        return [(one.name, one.turns) for one in found]
 
     return read_stories
 
@@ -157,19 +154,79 @@ def test_turns_without_text_or_intent_are_history_only(turns):
     ]
 
 
-def test_checkpoints_and_or_steps_give_each_path_once(read):
-    notes = []
+def scored(found):
+    return [turn.text for _, turns in found for turn in turns if turn.scored]
+
+
+def says(text):
+    return f"{{user: {text}, intent: inform}}"
+
+
+def test_a_turn_before_or_steps_counts_once(read):
+    choice = "or: [intent: book, intent: weather, intent: inform]"
+    found = read(story("choices", says("first"), *[choice, DONE] * 40, says("last")))
+    assert scored(found) == ["first", "last"]
+
+
+def test_each_alternative_with_text_counts_once(read):
+    choices = [f"or: [{says(f'a{n}')}, {says(f'b{n}')}]" for n in range(30)]
+    found = read(story("choices", BOOK, *choices))
+    assert len(scored(found)) == len(set(scored(found))) == 61
+
+
+def test_each_branch_of_a_menu_is_played_once_after_its_start(read):
+    menu = "checkpoint: menu"
+    branches = [story(f"b{n}", menu, says(f"b{n}"), DONE, menu) for n in range(30)]
+    found = read(story("start", BOOK, DONE, menu), *branches)
+    assert [(name, [turn.text for turn in turns]) for name, turns in found] == [
+        (f"start > b{n}", ["a ticket please", f"b{n}"]) for n in range(30)
+    ]
+    assert len(scored(found)) == 31
+    assert len({turns[0].beginning for _, turns in found}) == 1
+
+
+def test_the_same_words_written_twice_count_twice(read):
+    assert scored(read(story("a", THANK, DONE, THANK), story("a", THANK))) == ["thanks"] * 3
+
+
+def test_a_checkpoint_with_conditions_is_reached_by_a_path_that_meets_them(read):
+    menu, notes = "checkpoint: menu", []
     found = read(
-        story("start", "or: [intent: book, intent: weather]", DONE, "checkpoint: next"),
-        story("again", "checkpoint: next", THANK, "checkpoint: next"),
-        story("never", "{checkpoint: next, slot_was_set: [day: Friday]}", DAY),
+        story("start", BOOK, menu),
+        story("day", menu, says("day"), "slot_was_set: [day: Friday]", menu),
+        story("code", menu, says("code"), "slot_was_set: [code: X]", menu),
+        story("both", "{checkpoint: menu, slot_was_set: [day: Friday, code: X]}", says("both")),
+        story("never", "{checkpoint: menu, slot_was_set: [day: Sunday]}", DAY),
         notes=notes,
     )
-    assert [(name, [turn.intent for turn in turns]) for name, turns in found] == [
-        ("start > again", ["book", "thank"]),
-        ("start > again", ["weather", "thank"]),
-    ]
+    assert [name for name, _ in found] == ["start > day > code > both"]
+    assert scored(found) == ["a ticket please", "day", "code", "both"]
     assert notes == ["The story 'never' is left out: no story leads to its checkpoint."]
+
+
+def test_a_turn_keeps_its_answer_its_intents_and_only_the_values_that_it_states(turns):
+    faq, two, values = turns(
+        "{user: open today, intent: faq/hours}",
+        "{user: book it and is it dry, intent: book+weather}",
+        """{user: '[NYC](city) [LA](city:LAX) [Rome]{"entity": "city", "value": "Rome"}',"""
+        " intent: inform}",
+    )
+    assert (faq.intent, faq.response_key) == ("faq", "faq/hours")
+    assert (two.intent, two.intents, two.domain) == ("book", ("book", "weather"), "travel")
+    assert [span.value for span in values.entities] == [None, "LAX", "Rome"]
+
+
+def test_a_story_without_a_name_is_not_skipped_in_silence(read):
+    with pytest.raises(JointSluError, match="story 2 has no name"):
+        read(story("first", BOOK), f"- steps: [{THANK}]")
+
+
+def test_text_without_an_intent_is_noted(turns):
+    notes = []
+    turns("user: hmm", DAY, notes=notes)
+    assert notes == [
+        "Turns with `user:` but no `intent:` are not scored: 1, the first in the story 'test'."
+    ]
 
 
 def test_an_unknown_slot_is_a_clear_error(turns):

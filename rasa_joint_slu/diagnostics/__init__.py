@@ -1,0 +1,1 @@
+"""The loop of improving a bot: `check`, `explain` and `review`."""
