@@ -1,4 +1,4 @@
-"""A corpus's .jsonl split as the product's plain types, for benchmarks that need no Rasa."""
+"""A corpus's .jsonl split as the product's plain types, and its scores."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,10 +6,12 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
-from rasa_joint_slu.context.script import Did, Passage, Said, Script
+from rasa_joint_slu.data.dataset import Dataset
+from rasa_joint_slu.data.dialogues import BotStep, Dialogues, Passage, UserStep
+from rasa_joint_slu.data.frames import Entity, Example
+from rasa_joint_slu.evaluation.metrics import in_scope, summary
+from rasa_joint_slu.evaluation.outcomes import Outcome
 from rasa_joint_slu.evaluation.turns import Turn, spans_of
-from rasa_joint_slu.frames import Entity, Example
-from rasa_joint_slu.models.bot import Bot
 
 Row = dict[str, Any]
 Dialogue = Sequence[Row]
@@ -38,7 +40,7 @@ def rows_of(dialogues: Iterable[Dialogue]) -> list[Row]:
 
 
 def example_of(row: Row) -> Example:
-    entities = tuple(Entity(*span) for span in spans_of(row["entities"]))
+    entities = tuple(Entity(*span.place) for span in spans_of(row["entities"]))
     return Example(row["text"], row["intent"], entities)
 
 
@@ -46,9 +48,13 @@ def turns_of(dialogue: Dialogue) -> Iterator[Turn]:
     """The true labels to score against, without the bot's events."""
     domain = None
     for number, row in enumerate(dialogue, start=1):
+        intent, _, response = row["intent"].partition("/")
         yield Turn(
             text=row["text"],
-            intent=row["intent"],
+            intent=intent,
+            response_key=row["intent"] if response else None,
+            intents=tuple(row.get("intents", ())),
+            also=tuple(row.get("also", ())),
             entities=spans_of(row["entities"]),
             domain=row.get("domain"),
             previous_domain=domain,
@@ -58,23 +64,29 @@ def turns_of(dialogue: Dialogue) -> Iterator[Turn]:
         domain = row.get("domain")
 
 
-def script_of(dialogues: Iterable[Dialogue], with_text: bool = True) -> Script:
+def scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    """The product's metrics, except that a retrieval intent is right only with its answer."""
+    right = [outcome.answer_right for outcome in in_scope(outcomes)]
+    figures = summary(outcomes) | {"intent_accuracy": sum(right) / len(right)}
+    del figures["delivered_accuracy"]  # No pipeline here has a fallback.
+    return figures
+
+
+def script_of(dialogues: Iterable[Dialogue]) -> Dialogues:
     """A story for each dialogue of several turns."""
 
-    def steps(dialogue: Dialogue) -> Iterator[Said | Did]:
+    def steps(dialogue: Dialogue) -> Iterator[UserStep | BotStep]:
         for row in dialogue:
             if row.get("bot"):
-                yield Did(row["bot"]["action"])
+                yield BotStep(row["bot"]["action"])
             types = frozenset(entity["entity"] for entity in row["entities"])
-            yield Said(row["intent"], row["text"] if with_text else None, types)
+            yield UserStep(row["intent"], row["text"], types)
 
-    return Script(tuple(Passage(tuple(steps(one))) for one in dialogues if len(one) > 1))
+    return Dialogues(tuple(Passage(tuple(steps(one))) for one in dialogues if len(one) > 1))
 
 
-def bot_of(dialogues: Sequence[Dialogue], repeats: bool = False) -> Bot:
-    """Rasa keeps one copy of a text under an intent. `repeats` keeps them all, as papers do."""
+def bot_of(dialogues: Sequence[Dialogue]) -> Dataset:
+    """Rasa keeps one copy of a text under an intent. This keeps them all, as papers do."""
     rows = rows_of(dialogues)
-    if not repeats:
-        rows = list({(row["text"], row["intent"]): row for row in rows}.values())
     domains = dict(sorted({row["intent"]: row.get("domain") for row in rows}.items()))
-    return Bot([example_of(row) for row in rows], domains, script=script_of(dialogues))
+    return Dataset([example_of(row) for row in rows], domains, dialogues=script_of(dialogues))

@@ -1,120 +1,141 @@
-"""Times each way in which users call the product, beside the stock pipelines.
+"""Times each command, as a whole process, on a small bot and on a large one."""
 
-python -m benchmarks.interfaces CORPUS_FOLDER
-"""
-
-import argparse
-import os
-import signal
+import asyncio
+import re
+import shutil
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 
-import pexpect
+from rasa.core.channels import UserMessage
+from rasa.core.tracker_store import SQLTrackerStore
+from rasa.shared.core.constants import ACTION_LISTEN_NAME
+from rasa.shared.core.events import ActionExecuted, UserUttered
+from rasa.shared.core.trackers import DialogueStateTracker
 
-from benchmarks import pipelines
+from benchmarks import bots, pipelines, timing
 from benchmarks.corpus import Row, read_rows
-from benchmarks.enlarged import dialect, write_bot
-from benchmarks.pipelines import Pipeline
-from benchmarks.runs import ENVIRONMENT, RASA, ROOT, RUNS, Figures, remembered, timed, write_config
-from benchmarks.server import LOOPBACK, PATIENCE_S, Server, free_port
+from benchmarks.projects import write_nlu
+from benchmarks.runs import RUNS, existing_folder, parser_for, remembered, timed
 from benchmarks.tables import publish
+from rasa_joint_slu.cli.terminal import working
+from rasa_joint_slu.evaluation.archives import load_models
 
-MODEL = "models/model.tar.gz"
-PRODUCT = Path(sys.executable).with_name("rasa-joint-slu")
-
-
-def seconds(call: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    call()
-    return time.perf_counter() - started
+PRODUCT = (sys.executable, "-m", "rasa_joint_slu.cli")
+STORED_TURNS, TURNS_A_CONVERSATION = 1000, 5
 
 
-def seconds_to_prompt(command: Sequence[str], folder: Path, **variables: str) -> float:
-    started = time.perf_counter()
-    environment = ENVIRONMENT | {"PROMPT_TOOLKIT_NO_CPR": "1", **variables}
-    shell = pexpect.spawn(command[0], list(command[1:]), PATIENCE_S, cwd=folder, env=environment)
-    shell.expect("Your input")
-    waited = time.perf_counter() - started
-    os.killpg(shell.pid, signal.SIGKILL)
-    return waited
+def steps(
+    folder: Path, bot: Path, tests: Sequence[str | Path], traffic: Sequence[str]
+) -> Iterator[tuple[str, Callable[[], float]]]:
+    """Each command's title, and what times it. The later ones use the models of the first."""
+    examples = [one.data for one in bots.read(bot).nlu.intent_examples]
+    types = Counter(one["entity"] for row in examples for one in row.get("entities", ()))
+    model, fuzzy_model = folder / "default" / timing.MODEL, folder / "fuzzy" / timing.MODEL
+
+    def train(name: str, **options: object) -> float:
+        (folder / name).mkdir(exist_ok=True)
+        return timing.train(folder / name, pipelines.tagger(**options), bot)["train_s"]
+
+    def run(*arguments: str | Path) -> float:
+        return timed([*PRODUCT, *arguments], folder)["seconds"]
+
+    def review() -> float:
+        return run("review", "--list", "--model", model, *_stored(folder, model, traffic))
+
+    def import_examples() -> float:
+        (folder / "imported.yml").unlink(missing_ok=True)
+        (folder / "examples.conll").write_text("\n".join(map(conll, examples)), "utf-8")
+        return run("import", "examples.conll", "--out", "imported.yml")
+
+    yield "`rasa train`", partial(train, "default")
+    yield "With `pretrained: true`", partial(train, "pretrained", pretrained=True)
+    commonest = [name for name, _ in types.most_common(2)]
+    yield "With two `fuzzy_entities`", partial(train, "fuzzy", fuzzy_entities=commonest)
+    yield "`check`", partial(run, "check")
+    yield "`explain`", partial(run, "explain", examples[0]["text"], "--model", model)
+    yield f"`review --list`, {len(traffic):,} stored turns", review
+    yield "`evaluate`", partial(run, "evaluate", "--model", model, *tests)
+    gate = ["--model", fuzzy_model, "--baseline", model]
+    yield "`evaluate --baseline`", partial(run, "evaluate", *gate, *tests)
+    yield "`evaluate --folds 2`", partial(run, "evaluate", "--folds", "2")
+    yield "`import` of all examples", import_examples
+    yield "`--help`", partial(run, "--help")
 
 
-def make_chat() -> Figures:
-    """The environment is installed already. The first run has to train, with an empty cache."""
-    (ROOT / "example_bot/models/example.tar.gz").unlink(missing_ok=True)
-    with TemporaryDirectory() as cache:
-        return {
-            f"`make chat`, {run}": seconds_to_prompt(
-                ["make", "chat", f"PORT={free_port()}"], ROOT, RASA_CACHE_DIRECTORY=cache
-            )
-            for run in ("first", "again")
-        }
+def _stored(folder: Path, model: Path, texts: Sequence[str]) -> list[str]:
+    """Store the model's parses of the texts in SQLite, and return the option that names it."""
+    database = folder / "trackers.db"
+    database.unlink(missing_ok=True)
+
+    async def converse() -> None:
+        processor = load_models([model])[0].processor
+        store = SQLTrackerStore(processor.domain, db=str(database))
+        for first in range(0, len(texts), TURNS_A_CONVERSATION):
+            tracker = DialogueStateTracker(f"user-{first}", processor.domain.slots)
+            for text in texts[first : first + TURNS_A_CONVERSATION]:
+                tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
+                parse = await processor.parse_message(UserMessage(text), tracker)
+                tracker.update(UserUttered(text, parse["intent"], parse["entities"], parse))
+            await store.save(tracker)
+
+    with working(debug=False):
+        asyncio.run(converse())
+    endpoints = f"tracker_store: {{type: SQL, dialect: sqlite, db: {database.name}}}\n"
+    (folder / "endpoints.yml").write_text(endpoints)
+    return ["--endpoints", "endpoints.yml"]
 
 
-def write_conll(path: Path, rows: Sequence[Row]) -> None:
-    with path.open("w") as lines:
-        for row in rows:
-            words = enumerate(row["text"].split(), start=1)
-            lines.writelines(f"{n}\t{word}\t{row['intent']}\tO\n" for n, word in words)
-            lines.write("\n")
+def conll(row: Row) -> str:
+    """A line for each word: its number, itself, the intent and its tag."""
+    lines, last = [], None
+    for number, word in enumerate(re.finditer(r"\S+", row["text"]), start=1):
+        spans = row.get("entities", ())
+        span = next((one for one in spans if one["start"] <= word.start() < one["end"]), None)
+        tag = f"{'I' if span is last else 'B'}-{span['entity']}" if span else "O"
+        lines.append(f"{number}\t{word[0]}\t{row['intent']}\t{tag}\n")
+        last = span
+    return "".join(lines)
 
 
-def measure(folder: Path, rows: Sequence[Row], pipeline: Pipeline) -> Figures:
-    def run(*command: str | Path) -> float:
-        return float(timed(command, folder)["seconds"])
-
-    write_config(folder, pipeline)
-    train = [*RASA, "train", *write_bot(folder, rows, stories=20), "--fixed-model-name", "model"]
-    figures = {"`rasa train`, first (s)": run(*train), "`rasa train`, unchanged (s)": run(*train)}
-    domain = folder / "domain.yml"
-    domain.write_text(domain.read_text().replace("Done.", "All done."))
-    figures["`rasa train`, after editing a response (s)"] = run(*train)
-    finetune = ["--finetune", MODEL, "--epoch-fraction", "0.25"]
-    figures["`--finetune --epoch-fraction 0.25` (s)"] = run(*train, *finetune)
-    folds = ["--cross-validation", "--folds", "2", "--no-plot"]
-    figures["cross-validation, 2 folds (s)"] = run(*RASA, "test", "nlu", *folds)
-    shell = [*RASA, "shell", "-m", MODEL, "-i", LOOPBACK, "-p", str(free_port())]
-    figures["`rasa shell`, to its prompt (s)"] = seconds_to_prompt(shell, folder)
-    with Server(folder / MODEL, folder) as server:
-        server.ready()
-        texts = [row["text"] for row in rows[:: len(rows) // 100]]
-        calls = {
-            "`/model/parse`, median (ms)": [partial(server.parse, text) for text in texts],
-            "REST channel, median (ms)": [partial(server.say, text, text) for text in texts],
-        }
-        figures |= {name: 1000 * median(map(seconds, found)) for name, found in calls.items()}
-    test = ["--model", MODEL, "--nlu", "data/nlu.yml", "--out", "report"]
-    figures["`evaluate` on all examples (s)"] = run(PRODUCT, "evaluate", *test)
-    write_conll(folder / "corpus.conll", rows)
-    figures["`import` of all examples (s)"] = run(
-        PRODUCT, "import", "corpus.conll", "--out", "in.yml"
-    )
-    return figures
+def column(
+    name: str, bot: Path, tests: Sequence[str | Path], traffic: Sequence[str]
+) -> dict[str, float]:
+    folder = RUNS / "interfaces" / name
+    # The commands run in a copy of the bot, and find its files as they would for a user.
+    for path in bot.rglob("*.yml"):
+        copy = folder / path.relative_to(bot)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+    pipelines.write_config(folder, pipelines.tagger())
+    return {
+        title: remembered(folder / f"{title.replace('`', '')}.json", step)
+        for title, step in steps(folder, bot, tests, traffic)
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a corpus with domains")
-    rows = [dialect(row, 13) for row in read_rows(parser.parse_args().corpus / "train.jsonl")]
-    both, floor = {"both": pipelines.both()}, {"floor": pipelines.FLOOR}
-    encoder = pipelines.SENTENCE_ENCODER + pipelines.both()
-    slower = {"encoder": encoder, "linear-crf": pipelines.LINEAR_CRF}
-    bots = {"small": (rows[::30], both | slower | floor), "large": (rows[::2], both | floor)}
-    columns = {}
-    for size, (chosen, compared) in bots.items():
-        for name, pipeline in compared.items():
-            folder = RUNS / f"interfaces/{size}-{name}"
-            figures = remembered(folder / "times.json", partial(measure, folder, chosen, pipeline))
-            columns[f"{len(chosen):,}: {name}"] = figures
-    table = [[name, *(f"{found[name]:.1f}" for found in columns.values())] for name in figures]
-    publish("benchmarks", "interfaces", ["Examples: pipeline", *columns], table)
-    chat = remembered(RUNS / "interfaces/chat.json", make_chat).items()
-    publish("benchmarks", "chat", ["Command", "Seconds"], [[c, f"{s:.1f}"] for c, s in chat])
+    parser = parser_for(__doc__)
+    parser.add_argument("bot", type=existing_folder, help="a small Rasa project with test stories")
+    arguments = parser.parse_args()
+    small, corpus = arguments.bot, arguments.corpora / "hwu64"
+    test = read_rows(corpus / "test.jsonl")
+    traffic = [row["text"] for row in test[:STORED_TURNS]]
+    projects = {
+        small.name: (small, ["--stories", small / "tests"]),
+        corpus.name: (corpus / "bot", ["--nlu", write_nlu(RUNS / "interfaces/test.yml", test)]),
+    }
+    columns = {
+        f"`{name}`, {len(bots.read(bot).nlu.intent_examples):,} examples (s)": column(
+            name, bot, tests, traffic
+        )
+        for name, (bot, tests) in projects.items()
+    }
+    titles = next(iter(columns.values()))
+    rows = [[title, *(f"{found[title]:.1f}" for found in columns.values())] for title in titles]
+    publish("interfaces", ["Command", *columns], rows)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The pipelines under comparison."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 Pipeline = list[dict[str, Any]]
@@ -10,27 +12,47 @@ COUNTS: Pipeline = [
     {"name": "CountVectorsFeaturizer"},
     {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 1, "max_ngram": 4},
 ]
-SENTENCE_ENCODER: Pipeline = [WORDS, {"name": "rasa_joint_slu.SentenceEncoderFeaturizer"}]
-LOGISTIC: Pipeline = [WORDS, *COUNTS, {"name": "LogisticRegressionClassifier"}]
+_TRANSFORMER = {"epochs": 100, "constrain_similarities": True, "random_seed": 1}
 
 FLOOR: Pipeline = [SYNONYMS]
-LINEAR_CRF: Pipeline = [*LOGISTIC, {"name": "CRFEntityExtractor"}, SYNONYMS]
-
-
-def diet(epochs: int = 100, **more: Any) -> Pipeline:
-    """Rasa's default pipeline, less the response selector and the fallback."""
-    features: Pipeline = [{"name": "RegexFeaturizer"}, {"name": "LexicalSyntacticFeaturizer"}]
-    options = {"epochs": epochs, "constrain_similarities": True, "random_seed": 1, **more}
-    return [WORDS, *features, *COUNTS, {"name": "DIETClassifier", **options}, SYNONYMS]
+LINEAR_CRF: Pipeline = [
+    WORDS,
+    *COUNTS,
+    {"name": "LogisticRegressionClassifier"},
+    {"name": "CRFEntityExtractor"},
+    SYNONYMS,
+]
+DIET: Pipeline = [
+    WORDS,
+    {"name": "RegexFeaturizer"},
+    {"name": "LexicalSyntacticFeaturizer"},
+    *COUNTS,
+    {"name": "DIETClassifier", **_TRANSFORMER},
+    SYNONYMS,
+]
+DIET_WITH_SELECTOR: Pipeline = [*DIET, {"name": "ResponseSelector", **_TRANSFORMER}]
 
 
 def tagger(**options: Any) -> Pipeline:
     return [{"name": "rasa_joint_slu.JointTagger", **options}, SYNONYMS]
 
 
-def classifier(**options: Any) -> Pipeline:
-    return [{"name": "rasa_joint_slu.ContextualDomainClassifier", **options}]
-
-
 def both(**options: Any) -> Pipeline:
-    return [*tagger(**options), *classifier(**options)]
+    """The options are the tagger's."""
+    return [*tagger(**options), {"name": "rasa_joint_slu.ContextualDomainClassifier"}]
+
+
+def config_of(pipeline: Pipeline, language: str = "en") -> dict[str, Any]:
+    return {
+        "recipe": "default.v1",
+        "assistant_id": "benchmark",
+        "language": language,
+        "pipeline": pipeline,
+        "policies": [{"name": "RulePolicy"}],
+    }
+
+
+def write_config(folder: Path, pipeline: Pipeline) -> Path:
+    path = folder / "config.yml"
+    path.write_text(json.dumps(config_of(pipeline)))
+    return path

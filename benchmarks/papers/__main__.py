@@ -25,7 +25,6 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help=f"the folder with {', '.join(EXPERIMENTS)}")
     parser.add_argument("--only", choices=EXPERIMENTS, help="one corpus's tables")
     parser.add_argument("--seeds", type=int, default=SEEDS, help="runs of each paper's network")
-    parser.add_argument("--no-defaults", action="store_true", help="leave out our defaults' rows")
     arguments = parser.parse_args()
     names = [arguments.only] if arguments.only else EXPERIMENTS
     if arguments.seeds < 1:
@@ -37,7 +36,7 @@ def main() -> None:
     # TensorFlow reads these as it loads, so the experiments are imported afterwards.
     os.environ.update(ENVIRONMENT)
     for name in names:
-        study = Study(arguments.corpora / name, arguments.seeds, not arguments.no_defaults)
+        study = Study(arguments.corpora / name, arguments.seeds)
         import_module(f"benchmarks.papers.{name}").report(study)
 
 

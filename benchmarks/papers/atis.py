@@ -9,10 +9,11 @@ from benchmarks.papers.replay import outcomes, replay
 from benchmarks.papers.study import PAGE, Study, cell, percents, scheduled
 from benchmarks.runs import Figures
 from benchmarks.tables import NOTHING, publish
+from rasa_joint_slu.data.frames import Context, Entity, Frame, Vectors
 from rasa_joint_slu.evaluation.metrics import summary
-from rasa_joint_slu.frames import Context, Entity, Frame, Vectors
 from rasa_joint_slu.models.tagger import Tagger
-from rasa_joint_slu.settings import PAPER_TAGGER, Encoder, TaggerSettings
+from rasa_joint_slu.settings import PAPER_TAGGER, Encoder
+from rasa_joint_slu.training.tagger import train_tagger
 
 PUBLISHED: dict[Encoder, tuple[str, str]] = {
     "rnn": ("93.06", "92.09"),
@@ -28,20 +29,15 @@ def report(study: Study) -> None:
     for encoder, (best, mean) in PUBLISHED.items():
         runs = study.runs(encoder, partial(measure, train, test, encoder))
         rows.append([f"`{encoder}`", best, mean, *_cells(runs)])
-
-    def defaults() -> Figures:
-        return summary(outcomes(test, replay(test, Tagger.fit(bot_of(train), TaggerSettings()))))
-
-    rows.append(["Our defaults", NOTHING, NOTHING, *_cells(study.defaults(defaults))])
     header = ["Encoder", "Paper, best", "Paper, mean", "Best", "Mean", "Mean, word by word"]
-    publish(PAGE, "atis", header, rows)
+    publish("atis", header, rows, PAGE)
 
 
 def measure(
     train: Sequence[Dialogue], test: Sequence[Dialogue], encoder: Encoder, seed: int
 ) -> Figures:
     settings = scheduled(replace(PAPER_TAGGER.with_encoder(encoder), intents=False), seed=seed)
-    tagger = Tagger.fit(bot_of(train, repeats=True), settings)
+    tagger = train_tagger(bot_of(train), settings)
     decodings = {"slot_f1": replay(test, tagger), "word_by_word": _word_by_word(test, tagger)}
     return {name: summary(outcomes(test, frames))["slot_f1"] for name, frames in decodings.items()}
 
@@ -50,17 +46,17 @@ def _word_by_word(test: Sequence[Dialogue], tagger: Tagger) -> Iterator[Frame]:
     """Equation 3: each word's best tag, whether or not the tags make valid IOB together."""
     types = tagger.labels.entities.names["type"]
     for row in rows_of(test):
-        text = tagger.scorer.reader.read(row["text"], Vectors())
-        tags = tagger.scorer.scores(text, Context())["tag"][:, 0].argmax(axis=1)
+        text = tagger.ensemble.featurizer.read(row["text"], Vectors())
+        tags = tagger.ensemble.read([text], [Context()]).outputs["tag"][:, 0].argmax(axis=1)
         found = (
-            Entity(text.pieces[span[0]].start, text.pieces[span[-1]].end, types[kind])
+            Entity(text.tokens[span[0]].start, text.tokens[span[-1]].end, types[kind])
             for span, kind in _spans(tags.tolist())
         )
         yield Frame(entities=tuple(found))
 
 
 def _spans(tags: Iterable[int]) -> list[tuple[range, int]]:
-    """The pieces and the type of each entity. An I that continues nothing counts as a B."""
+    """The tokens and the type of each entity. An I that continues nothing counts as a B."""
     spans: list[tuple[range, int]] = []
     for position, tag in enumerate(tags):
         kind, inside = divmod(tag - 1, 2)

@@ -11,10 +11,10 @@ from benchmarks.papers.replay import outcomes, replay
 from benchmarks.papers.study import PAGE, Study, cell, scheduled
 from benchmarks.runs import Figures
 from benchmarks.tables import NOTHING, publish
+from rasa_joint_slu.data.frames import Frame
 from rasa_joint_slu.evaluation.metrics import summary
-from rasa_joint_slu.frames import Frame
-from rasa_joint_slu.models.tagger import Tagger
-from rasa_joint_slu.settings import PAPER_TAGGER, TaggerSettings
+from rasa_joint_slu.settings import PAPER_TAGGER
+from rasa_joint_slu.training.tagger import train_tagger
 
 EPOCHS = 8
 FIGURES = ("slot_f1", "intent_accuracy", "frame_error")
@@ -47,7 +47,7 @@ class Trial(NamedTuple):
 
     def _tagged(self, **changes: object) -> list[Frame]:
         settings = scheduled(replace(PAPER_TAGGER, **changes), epochs=EPOCHS, seed=self.seed)
-        return list(replay(self.test, Tagger.fit(bot_of(self.train, repeats=True), settings)))
+        return list(replay(self.test, train_tagger(bot_of(self.train), settings)))
 
 
 def report(study: Study) -> None:
@@ -66,20 +66,16 @@ def report(study: Study) -> None:
         routed = study.runs(f"SD-{name}", partial(single, joint))
         runs[f"SD-{name}, true domain"], runs[f"SD-{name}"] = zip(*routed, strict=True)
         runs[f"MD-{name}"] = study.runs(f"MD-{name}", partial(multiple, joint))
-    ours = study.defaults(
-        lambda: _figures(test, list(replay(test, Tagger.fit(bot_of(train), TaggerSettings()))))
-    )
 
     def row(name: str, measured: Sequence[Figures], published: Sequence[str]) -> list[str]:
         return [name, *(cell(measured, figure) for figure in FIGURES), " / ".join(published)]
 
     rows = [row(name, runs[name], published) for name, published in PUBLISHED.items()]
-    rows.append(row("Our defaults", ours, [NOTHING]))
-    publish(PAGE, "hwu64", ["Setting", "Slot F1", "Intent accuracy", "Frame error", "Paper"], rows)
+    publish("hwu64", ["Setting", "Slot F1", "Intent accuracy", "Frame error", "Paper"], rows, PAGE)
 
     hits = [{"right": sum(map(str.__eq__, found, true)) / len(true)} for found in detected]
     detector = ["LSTM", cell(hits, "right"), PUBLISHED_DETECTOR]
-    publish(PAGE, "detector", ["Domain detector", "Accuracy", "Paper"], [detector])
+    publish("detector", ["Domain detector", "Accuracy", "Paper"], [detector], PAGE)
 
 
 def detected_domains(train: Sequence[Dialogue], test: Sequence[Dialogue], seed: int) -> list[str]:

@@ -1,13 +1,12 @@
 """Plays a corpus's dialogues to the product's models, without Rasa, and scores their frames."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from benchmarks.corpus import Dialogue, turns_of
-from rasa_joint_slu.context.recall import Heard
+from rasa_joint_slu.data.frames import Frame, Vectors
+from rasa_joint_slu.data.history import PastTurn
 from rasa_joint_slu.evaluation.metrics import Outcome
 from rasa_joint_slu.evaluation.turns import Prediction, Span
-from rasa_joint_slu.frames import Frame, Vectors
 from rasa_joint_slu.models.domain_model import DomainModel
 from rasa_joint_slu.models.tagger import Tagger
 
@@ -15,28 +14,24 @@ _RANKING_LENGTH = 10
 
 
 def replay(
-    dialogues: Iterable[Dialogue],
-    tagger: Tagger | None = None,
-    classifier: DomainModel | None = None,
-    true_history: bool = False,
+    dialogues: Iterable[Dialogue], model: Tagger | DomainModel, true_history: bool = False
 ) -> Iterator[Frame]:
-    """Each turn's frame. The models hear their own earlier frames, or else the true ones."""
-    first = tagger or classifier
-    assert first, "there is no model to play to"
+    """Each turn's frame. The model hears its own earlier frames, or else the true ones."""
     for dialogue in dialogues:
-        past: list[Heard | str] = []
+        past: list[PastTurn | str] = []
         for row in dialogue:
             if row.get("bot"):
                 past.append(row["bot"]["action"])
-            heard = row["text"], first.recall.context(reversed(past), None), Vectors()
-            frame = tagger.predict(*heard, _RANKING_LENGTH) if tagger else Frame()
-            if classifier:
-                frame = replace(classifier.predict(*heard, frame.intents), entities=frame.entities)
+            heard = row["text"], model.context_builder.context(reversed(past), None), Vectors()
+            if isinstance(model, Tagger):
+                frame = model.predict(*heard, _RANKING_LENGTH)
+            else:
+                frame = model.predict(*heard, {})
             yield frame
             if true_history:
-                past.append(Heard({row["intent"]: 1.0}, {row["domain"]: 1.0}))
+                past.append(PastTurn({row["intent"]: 1.0}, {row["domain"]: 1.0}))
             else:
-                past.append(Heard(frame.intents, frame.domains))
+                past.append(PastTurn(frame.intents, frame.domains))
 
 
 def outcomes(dialogues: Sequence[Dialogue], frames: Iterable[Frame]) -> list[Outcome]:

@@ -12,11 +12,10 @@ from benchmarks.papers.unrolled import Recurrence, UnrolledModel, WordVectors
 from benchmarks.papers.word_vectors import pretrained
 from benchmarks.runs import Figures
 from benchmarks.tables import NOTHING, publish
+from rasa_joint_slu.data.frames import Frame
 from rasa_joint_slu.evaluation.metrics import summary
-from rasa_joint_slu.frames import Frame
-from rasa_joint_slu.models.domain_model import DomainModel
-from rasa_joint_slu.models.tagger import Tagger
-from rasa_joint_slu.settings import DEFAULT_CLASSIFIER, PAPER_CLASSIFIER, Settings, TaggerSettings
+from rasa_joint_slu.settings import PAPER_CLASSIFIER, Settings
+from rasa_joint_slu.training.domain_model import train_domain_model
 
 Player = Callable[..., Iterable[Frame]]
 """Takes dialogues and the keyword `true_history`."""
@@ -34,7 +33,6 @@ UNROLLED = {
 }
 PRETRAINED = ", pretrained words"
 PAPERS_RNN = UNROLLED[Recurrence.TRUE_LABEL] + PRETRAINED
-OUR_CLASSIFIER, OUR_PIPELINE = "Our defaults, classifier alone", "Our defaults, with the tagger"
 
 # The paper's tables 3 and 4, by the previous label's source.
 PUBLISHED = {
@@ -66,8 +64,6 @@ def report(study: Study) -> None:
         for recurrence, title in UNROLLED.items():
             name = f"{recurrence.value}-{'pretrained' if vectors else 'random'}"
             models[title + suffix] = runs(name, partial(_unrolled, train, recurrence, vectors))
-    ours = study.defaults(partial(defaults, train, test))
-    models |= {title: [run[title] for run in ours] for title in (OUR_CLASSIFIER, OUR_PIPELINE)}
     _publish(models)
 
 
@@ -86,14 +82,7 @@ def errors(play: Player, test: Sequence[Dialogue]) -> Figures:
 
 
 def product(train: Sequence[Dialogue], settings: Settings) -> Player:
-    return partial(replay, classifier=DomainModel.fit(bot_of(train, repeats=True), settings))
-
-
-def defaults(train: Sequence[Dialogue], test: Sequence[Dialogue]) -> Figures:
-    bot = bot_of(train)
-    alone = partial(replay, classifier=DomainModel.fit(bot, DEFAULT_CLASSIFIER))
-    both = partial(alone, tagger=Tagger.fit(bot, TaggerSettings()))
-    return {OUR_CLASSIFIER: errors(alone, test), OUR_PIPELINE: errors(both, test)}
+    return partial(replay, model=train_domain_model(bot_of(train), settings))
 
 
 def _unrolled(
@@ -142,24 +131,24 @@ def _publish(models: Mapping[str, Sequence[Figures]]) -> None:
         ]
         for title, runs in models.items()
     ]
-    publish(PAGE, "sgd", ["Model", "Domain error", "At a switch", "Paper"], rows)
+    publish("sgd", ["Model", "Domain error", "At a switch", "Paper"], rows, PAGE)
 
     histories = ("true", "predicted")
     svms = (PREVIOUS + GUESSES, DEPENDENT + GUESSES, PREVIOUS, DEPENDENT)
     rows = [
         [title, *(cell(models[title], f"{history} all") for history in histories)]
         + [paper(history, title) for history in histories]
-        for title in (*svms, PRESET, PAPERS_RNN, OUR_CLASSIFIER, OUR_PIPELINE)
+        for title in (*svms, PRESET, PAPERS_RNN)
     ]
     header = ["Model", "True", "Predicted", "Paper, true", "Paper, predicted"]
-    publish(PAGE, "history", header, rows)
+    publish("history", header, rows, PAGE)
 
     best = min(svms, key=lambda title: models[title][0]["predicted all"])
-    by_turn = {"Best SVM": best, "`preset: paper`": PRESET, "Our defaults": OUR_PIPELINE}
+    by_turn = {"Best SVM": best, "`preset: paper`": PRESET}
     rows = [
         [f"{name}, {history}", *(cell(models[title], f"{history} {t}") for t in (*TURNS, "all"))]
         for name, title in by_turn.items()
         for history in histories
     ]
     rows += [[name, *published] for name, published in PUBLISHED_TURNS.items()]
-    publish(PAGE, "turns", ["Previous label", *(f"Turn {turn}" for turn in TURNS), "All"], rows)
+    publish("turns", ["Previous label", *(f"Turn {turn}" for turn in TURNS), "All"], rows, PAGE)

@@ -20,7 +20,6 @@ SEEDS = 3
 class Study:
     corpus: Path
     seeds: int
-    with_defaults: bool
 
     def split(self, name: str) -> list[Dialogue]:
         return read_dialogues(self.corpus / f"{name}.jsonl")
@@ -32,11 +31,6 @@ class Study:
         """What `measure(seed)` gives for each seed."""
         seeds = range(1, self.seeds + 1)
         return [self.run(f"{name}-{seed}", partial(measure, seed)) for seed in seeds]
-
-    def defaults(self, measure: Callable[[], Any]) -> list[Any]:
-        """One run or none. It is kept apart, since it goes stale when the defaults change."""
-        path = RUNS / PAGE / "defaults" / f"{self.corpus.name}.json"
-        return [remembered(path, measure)] if self.with_defaults else []
 
 
 def scheduled(settings: AnySettings, **changes: Any) -> AnySettings:

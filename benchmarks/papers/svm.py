@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.corpus import Dialogue, rows_of
-from rasa_joint_slu.frames import Frame
-from rasa_joint_slu.text.pieces import split
+from rasa_joint_slu.data.frames import Frame
+from rasa_joint_slu.features.tokens import split
 
 COSTS = (0.003, 0.01, 0.03, 0.1, 0.3)
 _FOLDS = 5
@@ -60,7 +60,7 @@ class Svm:
         return str(self._svm.classes_[np.argmax(scores) if len(scores) > 1 else int(scores[0] > 0)])
 
     def _names(self, text: str, previous: str | None) -> list[str]:
-        words = [piece.word for piece in split(text)]
+        words = [token.word for token in split(text)]
         names = [" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words) - n + 1)]
         if previous and self._features >= Features.PREVIOUS_DOMAIN:
             names.append(f"<{previous}>")

@@ -8,14 +8,14 @@ import numpy as np
 import tensorflow as tf
 
 from benchmarks.corpus import Dialogue, rows_of
-from rasa_joint_slu.frames import Array, Frame
+from rasa_joint_slu.data.frames import Array, Frame
+from rasa_joint_slu.features.grid import Inputs
+from rasa_joint_slu.features.tokens import split
 from rasa_joint_slu.networks.jordan import JordanNetwork
-from rasa_joint_slu.networks.layers import Inputs
 from rasa_joint_slu.networks.parameters import Tensors, initial_weights
-from rasa_joint_slu.networks.session import serve
+from rasa_joint_slu.networks.runtime import serve
 from rasa_joint_slu.networks.training import train
 from rasa_joint_slu.settings import Settings
-from rasa_joint_slu.text.pieces import split
 
 WordVectors = Callable[[Sequence[str], int], Array]
 """From words and a width to (words, width)."""
@@ -70,7 +70,7 @@ class UnrolledModel:
         vectors: WordVectors | None = None,
     ) -> None:
         rows = rows_of(dialogues)
-        counts = Counter(piece.word for row in rows for piece in split(row["text"]))
+        counts = Counter(token.word for row in rows for token in split(row["text"]))
         self._words = {word: index for index, word in enumerate(["", *counts])}
         self._domains = sorted({row["domain"] for row in rows})
         network = UnrolledNetwork(
@@ -95,7 +95,7 @@ class UnrolledModel:
                     yield batch
 
         steps = schedule.steps(len(rows))
-        weights = train(network, weights, batches(), steps, settings, recurrence.value)
+        (weights,) = train(network, weights, batches(), [steps], settings, recurrence.value)
         self._session = serve(network, weights, self._batch(dialogues[:1], False))
 
     def replay(self, dialogues: Sequence[Dialogue], true_history: bool = False) -> Iterator[Frame]:
@@ -105,7 +105,7 @@ class UnrolledModel:
 
     def _batch(self, dialogues: Sequence[Dialogue], true_history: bool) -> dict[str, Array]:
         rows = rows_of(dialogues)
-        texts = [[self._words.get(piece.word, 0) for piece in split(row["text"])] for row in rows]
+        texts = [[self._words.get(token.word, 0) for token in split(row["text"])] for row in rows]
         sizes = np.array([len(dialogue) for dialogue in dialogues])
         turns = np.arange(sizes.max())[:, None]
         return {

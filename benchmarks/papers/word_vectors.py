@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from sklearn.decomposition import PCA
 
-from rasa_joint_slu.frames import Array
+from rasa_joint_slu.data.frames import Array
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SPREAD = 0.3
@@ -21,10 +21,9 @@ def pretrained(words: Sequence[str], width: int) -> Array:
 
 @cache
 def _reduced(words: tuple[str, ...], width: int) -> Array:
-    from rasa_joint_slu.pretrained.encoder import SentenceEncoder
-    from rasa_joint_slu.pretrained.files import find
+    from rasa_joint_slu.features.encoder import fetch_encoder
 
-    encoded = dict(SentenceEncoder(find(MODEL)).encode(words, [()] * len(words)))
+    encoded = dict(fetch_encoder(MODEL).encode(words, [()] * len(words)))
     vectors = np.stack([encoded[index].sentence for index in range(len(words))])
     reduced: Array = PCA(width, random_state=0).fit_transform(vectors)
     return reduced
