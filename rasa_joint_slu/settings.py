@@ -42,6 +42,23 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class FineTuning:
+    """Of a pretrained encoder's top layers, before the network is trained on its vectors."""
+
+    batch_size: int = 16
+    learning_rate: float = 3e-4
+    dropout: float = 0.1
+    kept: float = 0.6
+    """The share of each weight's change that is kept, as traffic is unlike the examples."""
+    fewest: int = 4800
+    most: int = 16_000
+
+    def draws(self, examples: int, epochs: int) -> int:
+        """How many varied examples it learns from."""
+        return math.ceil(min(max(examples, self.fewest), self.most) * epochs / EPOCHS)
+
+
+@dataclass(frozen=True)
 class HistoryMix:
     """How often a training example is shown with each kind of history."""
 
@@ -127,6 +144,7 @@ class Settings:
     """The kinds of made-up example, with how much each counts."""
     token_vectors: bool = True
     """Of a pretrained encoder, read the tokens' vectors too, and not only the sentence's."""
+    fine_tuning: FineTuning | None = None
     dropout: float = 0.45
     smoothing: float = 0.02
     context: tuple[str, ...] = ("intent", "domain", "action", "slot")
@@ -157,7 +175,7 @@ class Settings:
     def state(self) -> dict[str, Any]:
         """What a trained model depends on. How it was trained is not part of the stored format."""
         training = {"schedule", "histories", "variation", "made_up", "token_vectors"}
-        training |= {"dropout", "smoothing", "held_out", "held_until"}
+        training |= {"fine_tuning", "dropout", "smoothing", "held_out", "held_until"}
         return {name: value for name, value in vars(self).items() if name not in training}
 
     @classmethod
@@ -192,7 +210,7 @@ class TaggerSettings(Settings):
         return replace(self, encoder=encoder, schedule=schedule)
 
 
-DEFAULT_TAGGER = TaggerSettings()
+DEFAULT_TAGGER = TaggerSettings(fine_tuning=FineTuning())
 DEFAULT_CLASSIFIER = Settings(
     schedule=Schedule(min_steps=200),
     context=("domain", "action", "slot"),

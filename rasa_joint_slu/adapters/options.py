@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, get_args
 
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_joint_slu.adapters.pretrained import INHERITED
 from rasa_joint_slu.settings import AnySettings, Encoder
 
 logger = logging.getLogger(__name__)
@@ -58,7 +57,7 @@ _RULES = {
     "split_entities_by_comma": _FLAG_BY_TYPE,
     "use_context": _FLAG,
 }
-_NOT_THE_USERS = {"name", "finetuning_epoch_fraction", INHERITED}
+_NOT_THE_USERS = {"name", "finetuning_epoch_fraction"}
 
 
 def checked(

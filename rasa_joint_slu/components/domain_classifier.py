@@ -38,13 +38,20 @@ class ContextualDomainClassifier(NetworkNode[DomainModel]):
     def check_order(cls, nodes: Nodes, name: str) -> None:
         pipeline.refuse_later_classifiers(nodes, name)
 
-    def train(self, training_data: TrainingData, *, dialogues: Script | None = None) -> Resource:
+    def train(
+        self,
+        training_data: TrainingData,
+        *,
+        dialogues: Script | None = None,
+        tagger: Resource | None = None,
+    ) -> Resource:
+        """`tagger` is one with an encoder, whose vectors the messages will come with."""
         from rasa_joint_slu.training.domain_model import train_domain_model  # Not for a server.
 
         settings = settings_for(self._options, DEFAULT_CLASSIFIER, PAPER_CLASSIFIER)
         with shown_to_user():
             bot = read_dataset(training_data, dialogues)
-            encoder = pretrained.encoder_of(self._config, bot.language)
+            encoder = pretrained.of_tagger(self._storage, tagger) if tagger else None
             return self._keep(train_domain_model(bot, settings, self._model, encoder))
 
     def process(

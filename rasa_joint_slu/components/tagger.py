@@ -95,7 +95,7 @@ class JointTagger(NetworkNode[Tagger], IntentClassifier, EntityExtractorMixin):
             if settings.entities:
                 warn_of_idle_lists(bot, training_data.entities)
             pipeline.warn_of_second_copies(self._nodes, self._node, bot)
-            encoder = pretrained.encoder_of(options, bot.language)
+            encoder = pretrained.fetched(options, bot.language)
             return self._keep(train_tagger(bot, settings, self._model, encoder))
 
     def process(

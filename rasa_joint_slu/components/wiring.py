@@ -1,6 +1,5 @@
 """Adds the nodes that the networks depend on to Rasa's graphs."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -30,12 +29,12 @@ def wire(train_nodes: dict[str, SchemaNode], predict_nodes: dict[str, SchemaNode
         node.uses.check_order(train_nodes, name)
     slots = [node.config.get("domain_slot") for node in readers.values()]
     config = {"domain_slots": [slot for slot in slots if slot and isinstance(slot, str)]}
-    _wire_training(train_nodes, readers.values(), config)
+    _wire_training(train_nodes, readers, config)
     _wire_prediction(predict_nodes, config)
 
 
 def _wire_training(
-    train_nodes: dict[str, SchemaNode], readers: Iterable[SchemaNode], config: dict[str, Any]
+    train_nodes: dict[str, SchemaNode], readers: compat.Nodes, config: dict[str, Any]
 ) -> None:
     train_nodes[_NODE] = SchemaNode(
         needs={"importer": compat.IMPORTER_NODE},
@@ -48,12 +47,12 @@ def _wire_training(
     train_nodes[_EXAMPLES_NODE] = replace(
         train_nodes[_NODE], needs={"data": compat.NLU_DATA_NODE}, fn="provide_examples"
     )
-    encoder = None
-    for node in readers:
-        if node.uses.replaces_diet:
-            encoder = node.config.get(pretrained.OPTION) or encoder
-        elif encoder:
-            node.config = node.config | {pretrained.INHERITED: encoder}
+    with_encoder = None
+    for name, node in readers.items():
+        if node.config.get(pretrained.OPTION):
+            with_encoder = name
+        elif with_encoder and not node.uses.replaces_diet:
+            node.needs["tagger"] = with_encoder
         node.needs["dialogues"] = _NODE
         if not any(map(_matters, compat.preprocessors_of(node, train_nodes))):
             node.needs["training_data"] = _EXAMPLES_NODE

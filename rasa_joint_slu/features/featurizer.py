@@ -27,6 +27,11 @@ class Text(NamedTuple):
     matches: Sequence[Match]
     vectors: Vectors
 
+    @classmethod
+    def read(cls, string: str, gazetteer: Gazetteer, vectors: Vectors) -> "Text":
+        tokens = split(string)
+        return cls(string, tokens, gazetteer.find(string, tokens), vectors)
+
 
 class Bags(NamedTuple):
     """The features of a run of tokens, one token after the other."""
@@ -77,8 +82,7 @@ class Featurizer:
         return featurizer, np.array([counts[name] for name in names])
 
     def read(self, string: str, vectors: Vectors) -> Text:
-        tokens = split(string)
-        return Text(string, tokens, self.gazetteer.find(string, tokens), vectors)
+        return Text.read(string, self.gazetteer, vectors)
 
     def corrected(self, text: Text) -> Text:
         """With the known word in place of each that is a slip of it. Names and values stay."""

@@ -33,12 +33,13 @@ class Session:
         build: Callable[[Tensors, Tensors], Tensors],
         threads: int = 0,
         seed: int = 0,
+        large: bool = False,
     ) -> None:
-        # Operations this small are done before they could be sent to a GPU, or shared by threads.
+        """Unless they are `large`, operations are done before threads could share them."""
         config = v1.ConfigProto(
             device_count={"GPU": 0},
             inter_op_parallelism_threads=threads,
-            intra_op_parallelism_threads=1,
+            intra_op_parallelism_threads=0 if large else 1,
         )
         # Threads that spin while they wait take several times as long on a busy machine.
         config.experimental.disable_thread_spinning = True

@@ -29,6 +29,7 @@ def train(
     stages: Sequence[int],
     settings: Settings,
     title: str,
+    large: bool = False,
 ) -> list[dict[str, Array]]:
     """Take each stage's steps, with a progress bar, and return the weights after each stage."""
     schedule, steps = settings.schedule, sum(stages)
@@ -58,7 +59,7 @@ def train(
         for name, one in network.parameters.items()
         if one.parts is not None
     }
-    session = Session({**weights, **parts}, first, step, seed=schedule.seed)
+    session = Session({**weights, **parts}, first, step, seed=schedule.seed, large=large)
     coming, learnt = chain([first], numbered), []
     with tqdm(desc=title, total=steps, mininterval=0.5) as progress:
         for stage in stages:

@@ -12,14 +12,14 @@ from rasa_joint_slu.training.ensemble import train_ensemble
 from rasa_joint_slu.training.plan import prepare
 
 if TYPE_CHECKING:
-    from rasa_joint_slu.features.encoder import SentenceEncoder
+    from rasa_joint_slu.features.encoder import Pretrained
 
 
 def train_domain_model(
     dataset: Dataset,
     settings: Settings,
     start: DomainModel | None = None,
-    encoder: "SentenceEncoder | None" = None,
+    pretrained: "Pretrained | None" = None,
 ) -> DomainModel:
     index = {name: place for place, name in enumerate(domain_names(dataset.domains))}
     if not index:
@@ -34,7 +34,7 @@ def train_domain_model(
         return index.get(dataset.domains.get(example.intent or "") or "", len(index))
 
     settings = settings.for_size(len(dataset.examples))
-    plan = prepare(dataset, settings, label, TITLE, encoder)
+    plan = prepare(dataset, settings, label, TITLE, pretrained)
     task = task_of(settings, dataset.domains)
     ensemble = train_ensemble(task, plan, TITLE, start.ensemble if start else None)
     state = {

@@ -57,10 +57,16 @@ class Material:
             "group": sorted({"", *(entity.group or "" for entity in entities)}),
         }
 
+    def encoded(self, encoder: "SentenceEncoder", by_token: bool) -> "Material":
+        """With the vectors of the `plain` examples."""
+        texts = list(self.texts)
+        found = encoded(encoder, [texts[at] for at in self.plain], by_token)
+        for index, vectors in zip(self.plain, found, strict=True):
+            texts[index] = texts[index]._replace(vectors=vectors)
+        return replace(self, texts=texts)
 
-def gather(
-    dataset: Dataset, stories: Walk, settings: Settings, encoder: "SentenceEncoder | None"
-) -> Material:
+
+def gather(dataset: Dataset, stories: Walk, settings: Settings) -> Material:
     random = Random(settings.schedule.seed)
     questions = dataset.dialogues.questions if "slot" in settings.context else ()
     stories = stories if settings.context else stories._replace(turns=[])
@@ -78,10 +84,6 @@ def gather(
         plain += range(len(examples), len(examples) + len(row))[: _PLAIN.get(kind, 0)]
         examples += row
     texts = [*reader.texts, *map(reader.read, examples[len(own) :])]
-    if encoder:
-        found = encoded(encoder, [texts[at] for at in plain], settings.token_vectors)
-        for index, vectors in zip(plain, found, strict=True):
-            texts[index] = texts[index]._replace(vectors=vectors)
     shares = np.array([example.weight for example in examples])
     shares[: len(own)] *= balanced([example.label for example in own], settings.schedule.balance)
     return Material(

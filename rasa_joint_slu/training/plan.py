@@ -26,6 +26,7 @@ from rasa_joint_slu.training import prior
 from rasa_joint_slu.training.batches import Batches
 from rasa_joint_slu.training.contexts import DrawnContexts
 from rasa_joint_slu.training.feature_dropout import FeatureDropout
+from rasa_joint_slu.training.fine_tuning import fine_tuned
 from rasa_joint_slu.training.held_out import HeldOut
 from rasa_joint_slu.training.histories import Histories, homes_of
 from rasa_joint_slu.training.material import Material, gather
@@ -35,7 +36,7 @@ from rasa_joint_slu.training.swaps import Swaps
 from rasa_joint_slu.training.texts import vocabulary
 
 if TYPE_CHECKING:
-    from rasa_joint_slu.features.encoder import SentenceEncoder
+    from rasa_joint_slu.features.encoder import Pretrained, SentenceEncoder
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +58,7 @@ class TrainingPlan(NamedTuple):
     labels: Array
     stages: Sequence[Stage]
     """One without the held-out data, if there is any, and one with all."""
+    encoder: "SentenceEncoder | None"
 
 
 @contextmanager
@@ -77,7 +79,7 @@ def prepare(
     settings: Settings,
     label: Callable[[Example], int],
     title: str,
-    encoder: "SentenceEncoder | None" = None,
+    pretrained: "Pretrained | None" = None,
 ) -> TrainingPlan:
     worded = [example for example in dataset.examples if has_tokens(example.text[:MAX_CHARACTERS])]
     if not worded:
@@ -87,8 +89,8 @@ def prepare(
     stories = walk(dataset.dialogues.passages, dataset.domains)
     sources = dataset.context_sources(stories) if settings.context else "uses no context"
     logger.info(f"{title} {sources}.")
-    material = gather(replace(dataset, examples=worded), stories, settings, encoder)
-    return _Planner(dataset, material, settings).plan(label, encoder)
+    material = gather(replace(dataset, examples=worded), stories, settings)
+    return _Planner(dataset, material, settings).plan(label, pretrained)
 
 
 class _Planner:
@@ -96,8 +98,46 @@ class _Planner:
         self._dataset, self._material, self._settings = dataset, material, settings
         self._own = material.examples[: material.own]
         self._random = np.random.default_rng(settings.schedule.seed)
-        names = self._histories(material.stories.turns).names()
-        self._featurizer, self._counts = Featurizer.fit(
+        seeded = Random(settings.schedule.seed)
+        self._swaps = Swaps(
+            material.examples,
+            material.texts,
+            material.own,
+            spares(material.gazetteer, dataset.glossary, material.fake_words, seeded),
+            material.entity_names(),
+            settings.variation,
+            self._random,
+        )
+
+    def plan(
+        self, label: Callable[[Example], int], pretrained: "Pretrained | None"
+    ) -> TrainingPlan:
+        material, settings, encoder = self._material, self._settings, None
+        labels = np.array(list(map(label, material.examples)), np.int32)
+        if pretrained:
+            varied = self._passes(material, VectorScaler(), None)
+            encoder = fine_tuned(pretrained, material, labels, varied, self._swaps, settings)
+            material = material.encoded(encoder, settings.token_vectors)
+        featurizer, counts = self._featurizer(material)
+        bags, names = featurizer.bags(self._swaps.table), featurizer.inputs.features
+        batches = Batches(
+            material.examples,
+            labels,
+            self._passes(material, featurizer.vectors, encoder if settings.token_vectors else None),
+            FeatureDropout(bags, names, counts, settings.variation, self._random),
+            settings.schedule.size_of_batch(material.own),
+            settings,
+            self._random,
+        )
+        steps = settings.schedule.steps(material.own)
+        early = round(settings.held_until * steps) if material.held.trials else 0
+        stages = [self._stage(early, batches, featurizer, material.held)] if early else []
+        stages.append(self._stage(steps - early, batches, featurizer, HeldOut()))
+        return TrainingPlan(settings, material, featurizer, labels, stages, encoder)
+
+    def _featurizer(self, material: Material) -> tuple[Featurizer, Array]:
+        names, settings = self._histories(material.stories.turns).names(), self._settings
+        return Featurizer.fit(
             vocabulary(material.examples, material.texts, material.own),
             material.gazetteer,
             VectorScaler.fit([text.vectors for text in material.texts[: material.own]]),
@@ -105,43 +145,24 @@ class _Planner:
             settings.words_only,
         )
 
-    def plan(
-        self, label: Callable[[Example], int], encoder: "SentenceEncoder | None"
-    ) -> TrainingPlan:
-        material, settings = self._material, self._settings
-        labels = np.array(list(map(label, material.examples)), np.int32)
-        batches = self._batches(labels, encoder if settings.token_vectors else None)
-        steps = settings.schedule.steps(material.own)
-        early = round(settings.held_until * steps) if material.held.trials else 0
-        stages = [self._stage(early, batches, material.held)] if early else []
-        stages.append(self._stage(steps - early, batches, HeldOut()))
-        return TrainingPlan(settings, material, self._featurizer, labels, stages)
-
-    def _batches(self, labels: Array, encoder: "SentenceEncoder | None") -> Batches:
-        material, settings, featurizer = self._material, self._settings, self._featurizer
-        examples, texts, own = material.examples, material.texts, material.own
-        rates, random = settings.variation, self._random
-        seeded = Random(settings.schedule.seed)
-        spare = spares(featurizer, self._dataset.glossary, material.fake_words, seeded)
-        swaps = Swaps(examples, texts, own, spare, material.entity_names(), rates, random)
-        bags = featurizer.bags(swaps.table)
-        dropout = FeatureDropout(bags, featurizer.inputs.features, self._counts, rates, random)
+    def _passes(
+        self, material: Material, scaler: VectorScaler, encoder: "SentenceEncoder | None"
+    ) -> Passes:
         asked = [
             index
             for index, example in enumerate(self._own)
             if any(answers(one, example, material.answering) for one in material.questions)
         ]
-        scaler, size = featurizer.vectors, settings.schedule.size_of_batch(own)
-        passes = Passes(
-            texts, material.shares, own, asked, swaps, scaler, encoder, settings, random
-        )
-        return Batches(examples, labels, passes, dropout, size, settings, random)
+        data = material.texts, material.shares, material.own, asked
+        return Passes(*data, self._swaps, scaler, encoder, self._settings, self._random)
 
-    def _stage(self, steps: int, batches: Batches, without: HeldOut) -> Stage:
+    def _stage(
+        self, steps: int, batches: Batches, featurizer: Featurizer, without: HeldOut
+    ) -> Stage:
         material, usual = self._material, Counter[str]()
         turns = [turn for turn in material.stories.turns if turn.passage not in without.passages]
         histories = self._histories(turns)
-        contexts = DrawnContexts(material.examples, histories, self._featurizer, self._random)
+        contexts = DrawnContexts(material.examples, histories, featurizer, self._random)
         shares = material.shares.copy()
         shares[list(without.examples)] = 0
         for example, share in zip(self._own, material.shares.tolist(), strict=False):

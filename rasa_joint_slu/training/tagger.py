@@ -16,14 +16,14 @@ from rasa_joint_slu.training.ensemble import train_ensemble
 from rasa_joint_slu.training.plan import prepare
 
 if TYPE_CHECKING:
-    from rasa_joint_slu.features.encoder import SentenceEncoder
+    from rasa_joint_slu.features.encoder import Pretrained
 
 
 def train_tagger(
     dataset: Dataset,
     settings: TaggerSettings,
     start: Tagger | None = None,
-    encoder: "SentenceEncoder | None" = None,
+    pretrained: "Pretrained | None" = None,
 ) -> Tagger:
     """Train anew or, to finetune, from what `start` knows of the same words and labels."""
     if not settings.entities:
@@ -35,7 +35,9 @@ def train_tagger(
     owners = {one.label: one.intent for one in dataset.examples if one.label and one.intent}
     names = sorted(owners) if settings.intents else []
     index: dict[str | None, int] = {name: place for place, name in enumerate(names)}
-    plan = prepare(dataset, settings, lambda one: index.get(one.label, len(index)), TITLE, encoder)
+    plan = prepare(
+        dataset, settings, lambda one: index.get(one.label, len(index)), TITLE, pretrained
+    )
     wanted: dict[str, dict[str, Sequence[EntityMapping]]] = defaultdict(dict)
     for question in dataset.dialogues.questions if settings.context else ():
         wanted[question.form][question.slot] = question.entities
@@ -54,4 +56,4 @@ def train_tagger(
     earlier = start.ensemble if start else None
     ensemble = train_ensemble(task_of(settings, labels), plan, TITLE, earlier)
     state = Tagger.state_of(settings, labels, EntityValues.fit(dataset), ensemble)
-    return Tagger(state, ensemble.arrays, encoder)
+    return Tagger(state, ensemble.arrays, plan.encoder)

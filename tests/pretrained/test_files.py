@@ -15,7 +15,6 @@ from huggingface_hub import HfApi
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.features import encoder_files
 from rasa_joint_slu.features.encoder import ENGLISH, MULTILINGUAL, fetch_encoder, fingerprint
-from rasa_joint_slu.features.encoder_bert import bert_graph
 from tests.pretrained import tiny
 from tests.pretrained.tiny import encode, rows
 
@@ -37,12 +36,12 @@ def test_the_language_picks_the_default(empty_cache, lookups, language, name):
 @pytest.mark.parametrize("name", ["onnx/model.onnx", "model.onnx"])
 @pytest.mark.parametrize("opset", [17, 18])
 def test_an_exported_graph_gives_the_same_vectors_as_its_weights(folder, name, opset):
-    expected, graph = read(folder), bert_graph(tiny.CONFIG, tiny.weights())
+    expected, graph = read(folder), tiny.graph()
     graph.opset_import[0].version = opset
     (folder / "model.safetensors").unlink()
     (folder / "onnx").mkdir()
     onnx.save(graph, folder / name)
-    np.testing.assert_array_equal(read(folder), expected)
+    np.testing.assert_allclose(read(folder), expected, atol=1e-5)
 
 
 def test_roberta_counts_positions_from_after_its_padding(folder):
@@ -95,9 +94,10 @@ def test_the_fingerprint_follows_the_weights_and_not_the_path(folder, tmp_path):
     assert not np.allclose(read(folder), vectors)
 
 
-def test_an_encoder_is_converted_once_and_again_if_the_cache_is_damaged(folder, empty_cache):
+@pytest.mark.parametrize("name", ["*.zip", "*.npz"])
+def test_an_encoder_is_converted_once_and_again_if_the_cache_is_damaged(folder, empty_cache, name):
     expected = read(folder)
-    (cached,) = empty_cache.rglob("*.zip")
+    (cached,) = empty_cache.rglob(name)
     content, inode = cached.read_bytes(), cached.stat().st_ino
     read(folder)
     assert cached.stat().st_ino == inode

@@ -15,7 +15,6 @@ from rasa.shared.exceptions import RasaException
 from rasa.shared.nlu.training_data.message import Message
 
 from rasa_joint_slu import SentenceEncoderFeaturizer
-from rasa_joint_slu.features.encoder_bert import bert_graph
 from tests.pretrained import tiny
 
 RECORD = {
@@ -56,11 +55,11 @@ def test_the_vectors_are_those_that_the_release_gave(tmp_path):
 def test_a_folder_serves_until_its_weights_change(tmp_path, folder, lookups):
     graph = folder / "onnx/model.onnx"
     graph.parent.mkdir()
-    onnx.save(bert_graph(tiny.CONFIG, tiny.weights()), graph)
+    onnx.save(tiny.graph(), graph)
     checksum = hashlib.sha256(graph.read_bytes() + (folder / "tokenizer.json").read_bytes())
     record = {"revision": None, "weights": checksum.hexdigest()}
     assert np.all(last_word(loaded(tmp_path, record, model=str(folder)), "to oslo"))
-    onnx.save(bert_graph(tiny.CONFIG, tiny.weights(seed=1)), graph)
+    onnx.save(tiny.graph(seed=1), graph)
     with pytest.raises(RasaException, match=r"other weights .* run `rasa train` again"):
         loaded(tmp_path, record, model=str(folder))
     assert lookups == []

@@ -8,6 +8,8 @@ import numpy as np
 import safetensors.numpy
 from tokenizers.implementations import BertWordPieceTokenizer
 
+from rasa_joint_slu.features.encoder_bert import split_bert
+
 WIDTH = 32
 CONFIG = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2}
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", ":", *string.ascii_lowercase]
@@ -27,6 +29,11 @@ def weights(seed=0):
         shapes |= {f"{name}.LayerNorm.weight": WIDTH, f"{name}.LayerNorm.bias": WIDTH}
     random = np.random.default_rng(seed)
     return {name: random.normal(0, 0.3, size).astype("f") for name, size in shapes.items()}
+
+
+def graph(seed=0):
+    """As its publisher would export it."""
+    return split_bert(CONFIG, weights(seed), top=0)[0]
 
 
 def write(folder, arrays=None, **config):
