@@ -78,14 +78,6 @@ def has_policies(nodes: Nodes) -> bool:
     return _STORIES_NODE in nodes or _POLICIES_NODE in nodes
 
 
-def insert_after(nodes: dict[str, SchemaNode], parent: str, name: str, node: SchemaNode) -> None:
-    """Put a node on the messages' way, just after `parent`."""
-    for child in nodes.values():
-        if child.needs.get("messages") == parent:
-            child.needs["messages"] = name
-    nodes[name] = replace(node, needs={"messages": parent})
-
-
 def insert_before_policies(nodes: dict[str, SchemaNode], name: str, node: SchemaNode) -> None:
     """Put a node on the tracker's way to the policies. The pipeline's components bypass it."""
     for child in nodes.values():

@@ -62,10 +62,12 @@ class ContextualDomainClassifier(NetworkNode[DomainModel]):
             text = parse_data.readable_text(message, TITLE)
             blind = not message.get(parse_data.IN_CONTEXT)
             vectors = message.get(pretrained.VECTORS) or vectors_of(message)
+            earlier = _intents(message)
             with shown_to_user():
-                frame = model.predict(text, context, vectors, _intents(message), blind)
+                frame = model.predict(text, context, vectors, earlier, blind)
+            reranked = frame.intents and frame.intents is not earlier
             # A fallback that was decided before this node stays on top.
-            if frame.intents and not is_fallback_classifier_prediction(message.data):
+            if reranked and not is_fallback_classifier_prediction(message.data):
                 parse_data.set_intents(message, frame.intents)
                 parse_data.reorder_expressed(message)
                 responses.set_default(message)

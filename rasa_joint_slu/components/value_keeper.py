@@ -1,29 +1,20 @@
-"""The graph node that follows `EntitySynonymMapper`."""
+"""The graph node that stands in for `EntitySynonymMapper` in prediction."""
 
-from typing import Any
-
-from rasa.engine.graph import ExecutionContext, GraphComponent
-from rasa.engine.storage.resource import Resource
-from rasa.engine.storage.storage import ModelStorage
+from rasa.nlu.extractors.entity_synonyms import EntitySynonymMapper
 from rasa.shared.nlu.training_data.message import Message
 
 from rasa_joint_slu.adapters.entities import restore_pinned
 
 
-class ValueKeeper(GraphComponent):
+class ValueKeeper(EntitySynonymMapper):
     """Sets the values right that the mapper confuses, since it ignores letter case and types."""
 
-    @classmethod
-    def create(
-        cls,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-    ) -> "ValueKeeper":
-        return cls()
+    @property
+    def name(self) -> str:
+        """As an entity's `processors` has it."""
+        return EntitySynonymMapper.__name__
 
     def process(self, messages: list[Message]) -> list[Message]:
-        for message in messages:
+        for message in super().process(messages):
             restore_pinned(message)
         return messages

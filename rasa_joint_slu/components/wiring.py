@@ -60,8 +60,7 @@ def _wire_training(
 
 def _wire_prediction(nodes: dict[str, SchemaNode], config: dict[str, Any]) -> None:
     if mappers := [name for name, node in nodes.items() if node.uses is EntitySynonymMapper]:
-        keeper = SchemaNode({}, ValueKeeper, "create", "process", {}, eager=True)
-        compat.insert_after(nodes, mappers[-1], "joint_slu_value_keeper", keeper)
+        nodes[mappers[-1]] = replace(nodes[mappers[-1]], uses=ValueKeeper)
     if compat.has_policies(nodes):
         completer = SchemaNode({}, TurnCompleter, "create", "complete", config, eager=True)
         compat.insert_before_policies(nodes, "joint_slu_turn_completer", completer)

@@ -69,9 +69,10 @@ class Dialogues:
         return hashlib.sha256(ascii(self).encode()).hexdigest()
 
     def intents(self) -> set[str]:
-        steps = (step for passage in self.passages for step in passage.steps)
-        return {step.intent for step in steps if isinstance(step, UserStep) and step.intent}
+        return {step.intent for step in self._user_steps() if step.intent}
 
     def texts(self) -> set[str]:
-        steps = (step for passage in self.passages for step in passage.steps)
-        return {step.text for step in steps if isinstance(step, UserStep) and step.text}
+        return {step.text for step in self._user_steps() if step.text}
+
+    def _user_steps(self) -> list[UserStep]:
+        return [step for one in self.passages for step in one.steps if isinstance(step, UserStep)]

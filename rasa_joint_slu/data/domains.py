@@ -46,7 +46,8 @@ def domains_of(intents: Ranking, domains: IntentDomains, carried: Mapping[str, f
 def is_settled(intents: Ranking, domains: IntentDomains) -> bool:
     """Whether the best intent is far ahead of every one from another domain."""
     (best, sure), *others = intents.items()
-    rivals = (share for intent, share in others if domains.get(intent) != domains.get(best))
+    own = domain_of(best, domains)
+    rivals = (share for intent, share in others if domain_of(intent, domains) != own)
     return sure > _FAR_AHEAD * next(rivals, 1 - sum(intents.values()))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from numpy.typing import NDArray
@@ -107,7 +108,7 @@ class Frame:
 
 def ranked(scores: Mapping[str, float]) -> Ranking:
     """Sort by falling score. Ties keep their order."""
-    return dict(sorted(scores.items(), key=lambda item: -item[1]))
+    return dict(sorted(scores.items(), key=itemgetter(1), reverse=True))
 
 
 def top(ranking: Ranking, most: int) -> Ranking:

@@ -33,13 +33,17 @@ def best_spans(scores: Array) -> list[tuple[range, int]]:
     This is Viterbi's algorithm. `scores` is (tokens, tags).
     """
     gains = scores - scores[:, :1]
-    begin, go_on = gains[:, 1::2], gains[:, 2::2]
+    # No entity ends after the last token where a tag beats O. Many a message has no such token.
+    (likely,) = scores.argmax(axis=1).nonzero()
+    stop = int(likely[-1]) + 1 if len(likely) else 0
+    begin, go_on = gains[:stop, 1::2], gains[:stop, 2::2]
     # By type, how far the best path that is in it at a token is ahead of the best before the token.
     ahead = begin.copy()
-    for at in range(1, len(scores)):
-        behind = ahead[at - 1] - max(ahead[at - 1].max(), 0)
+    for at in range(1, stop):
+        before = ahead[at - 1]
+        behind = before - max(before.item(before.argmax()), 0)
         np.maximum(ahead[at], behind + go_on[at], out=ahead[at])
-    spans, stop = [], len(scores)
+    spans = []
     while stop:
         start, kind = stop - 1, int(ahead[stop - 1].argmax())
         if ahead[start, kind] > 0:

@@ -9,7 +9,7 @@ from rasa_joint_slu.data.frames import Array, Vectors
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.features.tokens import Token, covering
 
-_TOKEN_LENGTH, _SENTENCE_LENGTH = 1.0, 1.5
+_TOKEN_LENGTH, SENTENCE_LENGTH = 1.0, 1.5
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class VectorScaler:
         if vectors.sentence is None or not self.sentence_width:
             return np.zeros(self.sentence_width, np.float32)
         _check_width(vectors.sentence, self.sentence_width)
-        scale = _SENTENCE_LENGTH / (np.linalg.norm(vectors.sentence) or 1)
+        scale = SENTENCE_LENGTH / (np.linalg.norm(vectors.sentence) or 1)
         return np.asarray(scale * vectors.sentence, np.float32)
 
 

@@ -15,9 +15,10 @@ from rasa_joint_slu.features.featurizer import Text
 from rasa_joint_slu.features.gazetteer import NEGATOR
 
 _LONGEST_GRAM = 5
-# Each part of a row has a fixed length: words, pairs of words, character n-grams, negated words.
-_LENGTHS = (0.5, 0.45, 0.75, 0.7)
 BIAS = 0.3
+# Each part of a row has a fixed length: words, pairs of words, character n-grams, negated words.
+_LENGTHS = np.array([0.5, 0.45, 0.75, 0.7, BIAS])
+_PARTS = np.arange(len(_LENGTHS))
 _CLAUSE_ENDS = frozenset(",.;!?")
 
 Terms = Sequence[Sequence[str]]
@@ -39,22 +40,19 @@ class LinearModel:
     def read(self, texts: Sequence[Text]) -> tuple[Array, Array]:
         """Scores of about 1 for a text's label and -1 for the others, and what is `known`."""
         rows = [self.row(terms_of(text)) for text in texts]
-        scores = np.array([row.values @ self.weights[row.ids] for row in rows])
+        scores = np.array([row.values @ self.weights.take(row.ids, 0) for row in rows])
         return scores, np.array([[row.known] for row in rows])
 
     def row(self, parts: Terms) -> Row:
         """Unknown features count in a part's length, so unfamiliar text scores low everywhere."""
         unknown, find = len(self.names), self._index.get
-        ids = np.array([*map(find, chain(*parts), repeat(unknown)), unknown])
-        values, start = self.idf[ids], 0
-        for part, length in zip(parts, _LENGTHS, strict=True):
-            own = values[start : start + len(part)]
-            own *= length / float(own @ own or 1) ** 0.5
-            start += len(part)
+        ids = np.fromiter(map(find, chain(*parts, [""]), repeat(unknown)), int)
+        values, owners = self.idf[ids], _PARTS.repeat([*map(len, parts), 1])
+        values *= _LENGTHS[owners] / np.sqrt(np.bincount(owners, values * values)[owners])
         kept = ids < unknown
-        known = float(values[kept] @ values[kept] / (values[:-1] @ values[:-1]))
-        kept[-1], values[-1] = True, BIAS
-        return Row(ids[kept], values[kept], known)
+        kept[-1] = True
+        ids, shown = ids[kept], values[kept]
+        return Row(ids, shown, min(1, float(shown[:-1] @ shown[:-1] / (values[:-1] @ values[:-1]))))
 
     def arrays(self) -> dict[str, Array]:
         """The stored form. Most weights are 0, and Rasa's gzip would take seconds over those."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasa_joint_slu.data.frames import Array
+from rasa_joint_slu.features.vectors import SENTENCE_LENGTH
 
 
 def kernel(vectors: Array, others: Array) -> Array:
-    """Vectors come at length 1.5. Zeros, which stand for no vector, are near nothing."""
-    nearness: Array = np.expm1(vectors @ others.T / 1.5**2) / np.float32(np.e)
+    """Zeros, which stand for no vector, are near nothing."""
+    nearness: Array = np.expm1(vectors @ others.T / SENTENCE_LENGTH**2) / np.float32(np.e)
     return nearness
 
 
@@ -37,5 +38,5 @@ class Neighbours:
 def linear_as_neighbours(weights: Array) -> dict[str, Array]:
     """The arrays that score as `sentences @ weights` does: near 0, the kernel is linear."""
     small = 1e-3
-    coefficients = np.eye(weights.shape[1], dtype=np.float32) * np.e * 1.5**2 / small
+    coefficients = np.eye(weights.shape[1], dtype=np.float32) * np.e * SENTENCE_LENGTH**2 / small
     return {"neighbours_examples": small * weights.T, "neighbours_coefficients": coefficients}

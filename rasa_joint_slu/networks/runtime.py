@@ -83,9 +83,11 @@ def _dismantle(graph: tf.Graph) -> None:
 
 def serve(network: Network, weights: Arrays, sample: Arrays) -> Session:
     """The network's forward pass, for one short message at a time and from any thread."""
-    return Session(
-        weights, sample, lambda held, batch: network.forward(held, batch, 0), _CALLING_THREAD
-    )
+
+    def forward(_: Tensors, batch: Tensors) -> Tensors:
+        return network.forward({name: tf.constant(w) for name, w in weights.items()}, batch, 0)
+
+    return Session({}, sample, forward, _CALLING_THREAD)
 
 
 def with_gradient(result: tf.Tensor, inputs: Sequence[tf.Tensor], gradient: Gradient) -> tf.Tensor:

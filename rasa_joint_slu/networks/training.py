@@ -37,7 +37,9 @@ def train(
     def step(variables: Tensors, batch: Tensors) -> Tensors:
         whole = _whole(network, variables)
         loss = network.loss(whole, batch, network.forward(whole, batch, settings.dropout))
-        gradients, _ = tf.clip_by_global_norm(tf.gradients(loss, list(variables.values())), _CLIP)
+        gradients = tf.gradients(loss, list(variables.values()))
+        if not large:  # It would take a tenth of the time, and hold back every update till the end.
+            gradients, _ = tf.clip_by_global_norm(gradients, _CLIP)
         done = batch["step"] / (steps + 1)
         ramp = tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         updates = []

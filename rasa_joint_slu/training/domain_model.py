@@ -8,6 +8,7 @@ from rasa_joint_slu.data.frames import Example
 from rasa_joint_slu.errors import JointSluError
 from rasa_joint_slu.models.domain_model import TITLE, DomainModel, task_of
 from rasa_joint_slu.settings import Settings
+from rasa_joint_slu.training.collection import no_collection
 from rasa_joint_slu.training.ensemble import train_ensemble
 from rasa_joint_slu.training.plan import prepare
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from rasa_joint_slu.features.encoder import Pretrained
 
 
+@no_collection()
 def train_domain_model(
     dataset: Dataset,
     settings: Settings,

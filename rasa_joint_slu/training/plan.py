@@ -1,10 +1,8 @@
 """Prepares all that an ensemble's training needs from a bot's data."""
 
-import gc
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -61,19 +59,6 @@ class TrainingPlan(NamedTuple):
     encoder: "SentenceEncoder | None"
 
 
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Reading makes millions of small objects and no cycles. Sweeping them costs a quarter more."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_no_collection()
 def prepare(
     dataset: Dataset,
     settings: Settings,

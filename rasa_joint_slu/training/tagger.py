@@ -12,6 +12,7 @@ from rasa_joint_slu.models.intents import IntentLabels
 from rasa_joint_slu.models.tagger import TITLE, Labels, Tagger, task_of
 from rasa_joint_slu.models.values import EntityValues
 from rasa_joint_slu.settings import TaggerSettings
+from rasa_joint_slu.training.collection import no_collection
 from rasa_joint_slu.training.ensemble import train_ensemble
 from rasa_joint_slu.training.plan import prepare
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from rasa_joint_slu.features.encoder import Pretrained
 
 
+@no_collection()
 def train_tagger(
     dataset: Dataset,
     settings: TaggerSettings,
