@@ -9,7 +9,7 @@ EPOCHS = 12
 SEED = 1
 # More examples than this need fewer passes.
 _PLENTY = 32_000
-_FEW, _NARROW = 3000, 64
+_FEW, _NARROW, _KEYWORDS = 3000, 64, 48
 
 Encoder = Literal["blstm", "lstm_la", "lstm", "rnn"]
 AnySettings = TypeVar("AnySettings", bound="Settings")
@@ -116,6 +116,7 @@ DRAWN_EXAMPLES = {
     "possessives": 0.02,
     "negated values": 0.09,
     "bare answers": 0.1,
+    "asides": 0.06,
     "noise": 0.1,
 }
 
@@ -192,6 +193,8 @@ class TaggerSettings(Settings):
     intent_at_eos: bool = False
     cuts: bool = True
     """Find where a second request begins."""
+    keywords: int = 0
+    """The width of a second reading of the intent, from single tokens, with a loss of its own."""
 
     def for_size(self, examples: int) -> "TaggerSettings":
         """Small data is learnt as well by a narrower network, in two thirds of the time."""
@@ -201,7 +204,8 @@ class TaggerSettings(Settings):
         # It has fewer units to spare. And with few stories, its reading without history counts.
         histories = replace(self.histories, blank=1.5 * self.histories.blank)
         dropout = 0.8 * sized.dropout
-        return replace(sized, width=_NARROW, hidden=_NARROW, dropout=dropout, histories=histories)
+        sized = replace(sized, width=_NARROW, hidden=_NARROW, keywords=_KEYWORDS)
+        return replace(sized, dropout=dropout, histories=histories)
 
     def with_encoder(self, encoder: Encoder) -> "TaggerSettings":
         # Without gates, AdaGrad's first full-sized steps would saturate the recurrence.

@@ -91,7 +91,7 @@ class Featurizer:
         tokens, values = list(text.tokens), {at for span, _ in text.matches for at in span}
         for at, (start, end, word) in enumerate(tokens):
             is_name = at and text.string[start:end].istitle()
-            if not (lexical.WORD + word in self._features or at in values or is_name):
+            if not (self.is_known(word) or at in values or is_name):
                 tokens[at] = Token(start, end, self._meant(word))
         return text._replace(tokens=tokens)
 
@@ -104,11 +104,14 @@ class Featurizer:
         words = (name[1:] for name in self._features if name[0] == lexical.WORD)
         return Speller(dict.fromkeys(islice(filter(str.isalpha, words), _MOST_SPELLINGS)))
 
+    def is_known(self, word: str) -> bool:
+        return lexical.WORD + word in self._features
+
     def familiarity(self, text: Text) -> float:
         """The share of the tokens that training has seen, or that are part of a known value."""
         known = {index for span, _ in text.matches for index in span}
-        words = enumerate(lexical.WORD + token.word for token in text.tokens)
-        return sum(at in known or word in self._features for at, word in words) / len(text.tokens)
+        seen = (at in known or self.is_known(token.word) for at, token in enumerate(text.tokens))
+        return sum(seen) / len(text.tokens)
 
     def bags(self, texts: Iterable[Text]) -> Bags:
         ids: list[int] = []

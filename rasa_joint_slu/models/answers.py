@@ -6,13 +6,43 @@ Stories leave these turns out.
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rasa_joint_slu.data.dialogues import EntityMapping, Question
 from rasa_joint_slu.data.frames import NEGATED, Entity, Example
-from rasa_joint_slu.features.tokens import covering, split
+from rasa_joint_slu.features.featurizer import Featurizer, Text
+from rasa_joint_slu.features.gazetteer import SEEN
+from rasa_joint_slu.features.tokens import Token, covering, split
 
 _SHORT_SHARE = 0.25
 _BARE_ANSWERS = 5
+
+
+class Asked(NamedTuple):
+    """The question that a message answers."""
+
+    types: Collection[str]
+    others: Collection[str]
+    """The types that the form's other questions ask for."""
+    featurizer: Featurizer
+
+    def is_given(self, text: Text, found: Sequence[Entity]) -> bool:
+        """Whether a value was found, and is no mere part of a name as "Rose" is of "Rose Green"."""
+        types = {one.type for one in found}
+        given = [one.type for one in found if one.type in self.types]
+        if not given or types.intersection(self.others):
+            return bool(given)
+        seen = self.featurizer.gazetteer.values.get(f"{SEEN}:{given[0]}", ())
+        inside = {at for one in found for at in covering(text.tokens, one.start, one.end)}
+        beside = (one for at, one in enumerate(text.tokens) if at not in inside)
+        return not any(" " in value for value in seen) or not all(
+            self._is_name(text.string, one) for one in beside if one.word[0].isalnum()
+        )
+
+    def _is_name(self, string: str, token: Token) -> bool:
+        start, end, word = token
+        is_initial = len(word) == 1 and string.startswith(".", end)
+        return string[start].isupper() and (is_initial or not self.featurizer.is_known(word))
 
 
 def words_beside(text: str, entities: Sequence[Entity]) -> int:

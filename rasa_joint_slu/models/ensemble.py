@@ -70,7 +70,7 @@ class Ensemble:
             self.linear.read(texts) if self.linear else (nothing, nothing[:, :1] + 1)
         )
         evidence = Evidence(
-            network=words,
+            network=(words + outputs["keywords"][-size:]) / 2 if "keywords" in outputs else words,
             linear=linear,
             encoder=neighbours.scores(batch["sentence_vectors"][:size]) if neighbours else nothing,
             prior=np.array([self._prior(one) for one in contexts]),

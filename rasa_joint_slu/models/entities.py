@@ -1,7 +1,7 @@
 """From the network's scores to entities."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from rasa_joint_slu.features.featurizer import Text
 from rasa_joint_slu.features.gazetteer import SEEN
 from rasa_joint_slu.features.iob import aligned, best_spans
 from rasa_joint_slu.features.tokens import key
-from rasa_joint_slu.models.answers import words_beside
+from rasa_joint_slu.models.answers import Asked, words_beside
 from rasa_joint_slu.models.evidence import softmax
 
 # What the bot's author has listed counts for more than a few examples can teach.
@@ -73,22 +73,19 @@ class EntityDecoder:
         self._types = {name: index for index, name in enumerate(labels.names["type"])}
 
     def entities(
-        self, text: Text, scores: Mapping[str, Array], belief: Array, asked: Collection[str]
+        self, text: Text, scores: Mapping[str, Array], belief: Array, asked: Asked | None
     ) -> list[Entity]:
-        """`belief` has the probability of each of the tagger's labels.
-
-        `asked` has the types that a form asks for, if this is the answer.
-        """
+        """`belief` has the probability of each of the tagger's labels."""
         if not self._types:
             return []
         tags = self._nudged(text, scores["tag"][:, 0])
         if self._intent_tags is not None:
             tags += belief @ self._intent_tags
         found = list(self._decoded(text, scores, tags))
-        kinds = [self._types[name] for name in asked if name in self._types]
-        if not kinds or any(one.type in asked for one in found):
+        if asked is None or asked.is_given(text, found):
             return found
         # An answer that lacks what was asked for gets the benefit of the doubt, if it is all value.
+        kinds = [self._types[name] for name in asked.types if name in self._types]
         words = [at for at, token in enumerate(text.tokens) if token.word[0].isalnum()]
         for kind in kinds if words else ():
             tags[words[0], 2 * kind + 1] += _ASKED

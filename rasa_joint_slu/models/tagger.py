@@ -21,7 +21,7 @@ from rasa_joint_slu.features.grid import Inputs
 from rasa_joint_slu.features.iob import tag_names
 from rasa_joint_slu.features.tokens import split
 from rasa_joint_slu.models import segments, storage
-from rasa_joint_slu.models.answers import as_answer
+from rasa_joint_slu.models.answers import Asked, as_answer
 from rasa_joint_slu.models.ensemble import Ensemble, Task
 from rasa_joint_slu.models.entities import EntityDecoder, EntityLabels
 from rasa_joint_slu.models.evidence import Evidence
@@ -104,9 +104,12 @@ class Tagger:
             return None
         evidence, outputs = self.ensemble.read([text], [context])
         (whole,) = self._segments([text], [0], evidence)
-        question = labels.wanted.get(context.action or "", {}).get(context.slot or "", ())
-        wanted = [EntityMapping(*one) for one in question]
-        asked = [one.type for one in wanted if labels.intents.answers(whole.probabilities)]
+        form = labels.wanted.get(context.action or "", {})
+        wanted, asked = [EntityMapping(*one) for one in form.get(context.slot or "", ())], None
+        if wanted and labels.intents.answers(whole.probabilities):
+            types = [one.type for one in wanted]
+            others = {kind for question in form.values() for kind, *_ in question} - set(types)
+            asked = Asked(types, others, self.ensemble.featurizer)
         entities = self._decoder.entities(text, outputs, whole.probabilities, asked)
         parts: list[Segment] = []
         if "cut" in outputs and (spans := segments.spans(text, outputs["cut"][:, 0], entities)):

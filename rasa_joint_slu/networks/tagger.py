@@ -39,12 +39,14 @@ class TaggerNetwork:
         width = self._encoder.input_width
         size = self._encoder.output_width + (0 if one_hot else width)
         self.parameters = {
-            **layers.embedding_parameters(inputs, width, spread or 0.05),
+            **layers.embedding_parameters(inputs, width + settings.keywords, spread or 0.05),
             **self._encoder.parameters(spread),
             **dense_parameters("intent", size + inputs.sentence_vectors, intents, spread),
         }
         for name, labels in heads.items():
             self.parameters |= dense_parameters(name, size, labels, spread)
+        if settings.keywords:
+            self.parameters |= dense_parameters("keywords", settings.keywords, intents)
         if inputs.contexts:
             self.parameters["context"] = Parameter(
                 (inputs.contexts, width), 0.15, _CONTEXT_LR_SCALE
@@ -62,7 +64,12 @@ class TaggerNetwork:
     def forward(self, weights: Tensors, batch: Tensors, dropout: float) -> Tensors:
         lengths = batch["lengths"]
         mask = layers.mask_of(lengths)
-        tokens = layers.embed(weights, batch)
+        tokens, scores = layers.embed(weights, batch), {}
+        if "keywords" in weights:
+            # It has its own part of each vector. Sharing the LSTM's would cost the slots.
+            tokens, own = tf.split(tokens, [self._encoder.input_width, self._settings.keywords], 2)
+            strongest = drop(layers.max_pool(own, mask), dropout)
+            scores["keywords"] = dense(weights, "keywords", strongest)
         if "context" in weights:
             tokens += mask[:, :, None] * (batch["context"] @ weights["context"])
         tokens = drop(tokens, dropout)
@@ -83,11 +90,14 @@ class TaggerNetwork:
         if "context" in weights:
             intent += batch["context"] @ weights["context_intent"]
             intent += self._staying.scores(weights, summary, batch["context"])
-        return {"label": intent, **{name: dense(weights, name, states) for name in self._heads}}
+        scores |= {name: dense(weights, name, states) for name in self._heads}
+        return {"label": intent, **scores}
 
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
         settings, scores = self._settings, dict(scores)
         loss = layers.cross_entropy(batch["label"], scores["label"], settings.smoothing)
+        if "keywords" in weights:
+            loss += layers.cross_entropy(batch["label"], scores["keywords"], settings.smoothing)
         if "intent_tag" in weights:
             # In service the ensemble's belief stands here, which is better than the network's.
             belief = tf.stop_gradient(tf.nn.softmax(scores["label"]))

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rasa_joint_slu.features.encoder import SentenceEncoder
 
 # The made-up examples that a model of words without their order learns from: at most so many.
-_PLAIN = {"names": None, "follow-ups": None, "phrases": None, "negated values": 40}
+_PLAIN = {"names": None, "follow-ups": None, "phrases": None, "negated values": 40, "asides": 300}
 _PLAIN |= dict.fromkeys(("negated requests", "opposites", "quotations"), 1500)
 
 

@@ -33,7 +33,8 @@ def train_tagger(
     settings = settings.for_size(len(dataset.examples) or 1)
     settings = replace(settings, cuts=settings.cuts and settings.intents)
     if start:  # What was learnt carries over only to a network of the same size.
-        settings = replace(settings, width=start.settings.width, hidden=start.settings.hidden)
+        old = start.settings
+        settings = replace(settings, width=old.width, hidden=old.hidden, keywords=old.keywords)
     owners = {one.label: one.intent for one in dataset.examples if one.label and one.intent}
     names = sorted(owners) if settings.intents else []
     index: dict[str | None, int] = {name: place for place, name in enumerate(names)}

@@ -44,6 +44,12 @@ class Language:
     numbers: Sequence[str] = ()
     days: Sequence[str] = ()
     months: Sequence[str] = ()
+    subjects: Sequence[str] = ()
+    """People whom a bot's users do not usually speak for."""
+    topics: Sequence[str] = ()
+    """Things that few bots are about."""
+    asides: Sequence[str] = ()
+    """Sentences of a `{subject}`, a `{topic}`, and a request's `{word}` or `{opening}`."""
 
     def word_classes(self) -> dict[str, list[str]]:
         """Gazetteer entries, so that what is learnt of one such word holds for the others."""

@@ -50,3 +50,15 @@ days: >
   Montag | Dienstag | Mittwoch | Donnerstag | Freitag | Samstag | Sonntag | heute | morgen | übermorgen | gestern
 months: >
   Januar | Februar | März | April | Mai | Juni | Juli | August | September | Oktober | November | Dezember
+subjects: >
+  er | mein Onkel | meine Großmutter | sein Bruder | ihr Neffe | unsere Lehrerin | der Bürgermeister | der Bauer |
+  ein Nachbar | niemand | der König | die Forscherin | der Trainer | unsere Katze | die Armee | der Dichter
+topics: >
+  den Vulkan | eine Giraffe | das Römische Reich | Saturn | Schach | die Wahl | einen Regenbogen | die Pyramiden |
+  Dinosaurier | die Geige | Algebra | das Meer | ein Raumschiff | die Wüste | Pinguine | Goethe | den Krieg |
+  die Hochzeit | die Berge | Tennis | Philosophie | die Ernte | ein Gewitter | die Burg | Tulpen | Wale | das Parlament
+asides: >
+  {subject} {word} {topic} | {subject} wird {topic} {word} | {subject} wollte {topic} nicht {word} |
+  {subject} schrieb über {word} und {topic} | {subject} sah vor Jahren {word} und {topic} |
+  {subject} lachte über {word} | früher konnte {subject} {topic} {word} | wer erfand {topic} und {word} |
+  warum mag {subject} {word} und {topic} | {opening} {topic} | {opening} {topic} | {opening} {subject} und {topic}

@@ -68,3 +68,20 @@ days: >
 months: >
   January | February | March | April | June | July | August | September | October | November | December | Jan | Feb
   | Apr | Aug | Sep | Sept | Oct | Nov | Dec
+subjects: >
+  he | she | they | my uncle | my grandmother | my cousin | his brother | her nephew | our teacher | the mayor |
+  the children | the farmer | a neighbour | the old man | most people | nobody | the king | scientists | the coach |
+  our cat | the army | the poet
+topics: >
+  the volcano | a giraffe | the Roman empire | Saturn | the Olympics | chess | the election | a rainbow | gravity |
+  the pyramids | dinosaurs | the violin | algebra | the ocean | a spaceship | the desert | penguins | Shakespeare |
+  the war | a butterfly | the wedding | the mountains | tennis | philosophy | the harvest | a thunderstorm | the novel |
+  the sun | evolution | the castle | tulips | the circus | the lake | the meaning of life | whales | the parliament
+asides: >
+  {subject} {word} {topic} | {subject} will {word} {topic} | {subject} did not {word} {topic} |
+  {subject} used to {word} near {topic} | {subject} may {word} {topic} next summer |
+  {subject} wrote about the {word} of {topic} | {subject} saw a {word} by {topic} years ago |
+  {subject} has never liked {word} or {topic} | {subject} laughed at the {word} | {subject} was {word} during {topic} |
+  the {word} of {topic} was enormous | {topic} has a strange {word} | {topic} is {word} in winter |
+  a {word} fell into {topic} | why do {subject} {word} {topic} | who invented {topic} and its {word} |
+  {opening} {topic} | {opening} {topic} | {opening} {topic} in history | {opening} {subject} and {topic}

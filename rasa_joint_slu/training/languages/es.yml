@@ -41,3 +41,15 @@ days: >
   lunes | martes | miércoles | jueves | viernes | sábado | domingo | hoy | mañana | ayer
 months: >
   enero | febrero | marzo | abril | mayo | junio | julio | agosto | septiembre | octubre | noviembre | diciembre
+subjects: >
+  ella | mi tío | mi abuela | su hermano | nuestra maestra | el alcalde | el granjero | un vecino | nadie | el rey |
+  la científica | el entrenador | nuestro gato | el ejército | el poeta
+topics: >
+  el volcán | una jirafa | el Imperio romano | Saturno | el ajedrez | las elecciones | un arcoíris | las pirámides |
+  los dinosaurios | el violín | el álgebra | el océano | un cohete | el desierto | los pingüinos | Cervantes |
+  la guerra | la boda | las montañas | el tenis | la filosofía | la cosecha | una tormenta | el castillo | las ballenas
+asides: >
+  {subject} {word} {topic} | {subject} va a {word} {topic} | {subject} no quiso {word} {topic} |
+  {subject} escribió sobre {word} y {topic} | {subject} vio {word} y {topic} hace años | {subject} se reía de {word} |
+  {topic} parece {word} en invierno | quién inventó {topic} y {word} | por qué {subject} odia {word} y {topic} |
+  {opening} {topic} | {opening} {topic} | {opening} {subject} y {topic}

@@ -47,3 +47,15 @@ days: >
   lundi | mardi | mercredi | jeudi | vendredi | samedi | dimanche | aujourd'hui | demain | hier
 months: >
   janvier | février | mars | avril | mai | juin | juillet | août | septembre | octobre | novembre | décembre
+subjects: >
+  il | elle | mon oncle | ma grand-mère | son frère | notre professeur | le maire | le fermier | un voisin | le roi |
+  la chercheuse | l'entraîneur | notre chat | l'armée | le poète
+topics: >
+  le volcan | une girafe | l'Empire romain | Saturne | les échecs | l'élection | un arc-en-ciel | les pyramides |
+  les dinosaures | le violon | l'algèbre | l'océan | une fusée | le désert | les pingouins | Molière | la guerre |
+  le mariage | la montagne | le tennis | la philosophie | la récolte | un orage | le château | les baleines
+asides: >
+  {subject} {word} {topic} | {subject} va {word} {topic} | {subject} ne voulait pas {word} {topic} |
+  {subject} a écrit sur {word} et {topic} | {subject} a vu {word} devant {topic} autrefois | {subject} riait de {word} |
+  {topic} semble {word} en hiver | qui a inventé {topic} et {word} | pourquoi {subject} aime {word} et {topic} |
+  {opening} {topic} | {opening} {topic} | {opening} {subject} et {topic}

@@ -15,6 +15,7 @@ from rasa_joint_slu.training.languages import language_of
 from rasa_joint_slu.training.values import Values
 from rasa_joint_slu.training.variations import implied
 from rasa_joint_slu.training.variations.answers import bare_answers
+from rasa_joint_slu.training.variations.asides import asides
 from rasa_joint_slu.training.variations.embedding import possessives, quotations
 from rasa_joint_slu.training.variations.joins import Joins
 from rasa_joint_slu.training.variations.negation import Negations
@@ -93,5 +94,6 @@ def _makers(
         "quotations": lambda count: quotations(short, values, count, random),
         "possessives": lambda _: possessives(short, values, language, random),
         "bare answers": lambda n: bare_answers(questions, answering, values, fake_words, n, random),
+        "asides": lambda count: asides(requests, language, dataset.language, 3 * count, random),
         "noise": lambda count: (Example(text, None) for text in fake_words.noise(3 * count)),
     }
