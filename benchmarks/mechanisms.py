@@ -39,6 +39,7 @@ SOURCES = {
 # Each of these is trained anew.
 SETTINGS = {
     "Fitting the weights to held-out data": replace(DEFAULT_TAGGER, held_out=0),
+    "The keyword head": replace(DEFAULT_TAGGER, keywords=0),
     "Hidden words, capitals and matches; added marks": _without(
         "rare_word", "any_word", "typo", "match", "style", "punctuation", "chatter"
     ),
@@ -48,7 +49,7 @@ SETTINGS = {
     "Joined examples": _without("courtesy", "short replies", "two requests", "two values"),
     "Negated requests and values": _without("negated requests", "opposites", "negated values"),
     "Bare answers, quotations, possessives": _without("bare answers", "quotations", "possessives"),
-    "Text of no intent": _without("noise"),
+    "Gibberish and asides": _without("noise", "asides"),
 }
 # By corpus or set of cases, the scores to show.
 COLUMNS = {

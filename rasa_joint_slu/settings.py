@@ -9,7 +9,7 @@ EPOCHS = 12
 SEED = 1
 # More examples than this need fewer passes.
 _PLENTY = 32_000
-_FEW, _NARROW, _KEYWORDS = 3000, 64, 48
+_FEW, _NARROW = 3000, 64
 
 Encoder = Literal["blstm", "lstm_la", "lstm", "rnn"]
 AnySettings = TypeVar("AnySettings", bound="Settings")
@@ -50,12 +50,13 @@ class FineTuning:
     dropout: float = 0.1
     kept: float = 0.6
     """The share of each weight's change that is kept, as traffic is unlike the examples."""
-    fewest: int = 4800
+    passes: int = 3
+    fewest: int = 3200
     most: int = 16_000
 
     def draws(self, examples: int, epochs: int) -> int:
         """How many varied examples it learns from."""
-        return math.ceil(min(max(examples, self.fewest), self.most) * epochs / EPOCHS)
+        return math.ceil(min(max(self.passes * examples, self.fewest), self.most) * epochs / EPOCHS)
 
 
 @dataclass(frozen=True)
@@ -194,18 +195,17 @@ class TaggerSettings(Settings):
     cuts: bool = True
     """Find where a second request begins."""
     keywords: int = 0
-    """The width of a second reading of the intent, from single tokens, with a loss of its own."""
+    """The width of a second reading of the intent, from single tokens, for small data."""
 
     def for_size(self, examples: int) -> "TaggerSettings":
         """Small data is learnt as well by a narrower network, in two thirds of the time."""
         sized = super().for_size(examples)
         if examples > _FEW or self.words_only:
-            return sized
+            return replace(sized, keywords=0)
         # It has fewer units to spare. And with few stories, its reading without history counts.
         histories = replace(self.histories, blank=1.5 * self.histories.blank)
         dropout = 0.8 * sized.dropout
-        sized = replace(sized, width=_NARROW, hidden=_NARROW, keywords=_KEYWORDS)
-        return replace(sized, dropout=dropout, histories=histories)
+        return replace(sized, width=_NARROW, hidden=_NARROW, dropout=dropout, histories=histories)
 
     def with_encoder(self, encoder: Encoder) -> "TaggerSettings":
         # Without gates, AdaGrad's first full-sized steps would saturate the recurrence.
@@ -214,7 +214,7 @@ class TaggerSettings(Settings):
         return replace(self, encoder=encoder, schedule=schedule)
 
 
-DEFAULT_TAGGER = TaggerSettings(fine_tuning=FineTuning())
+DEFAULT_TAGGER = TaggerSettings(fine_tuning=FineTuning(), keywords=48)
 DEFAULT_CLASSIFIER = Settings(
     schedule=Schedule(min_steps=200),
     context=("domain", "action", "slot"),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SHORTEST_PASS = 256
 # Encoding costs more than learning does, so encoded passes are used again: enough of them to hold
 # this many examples, and at least three where they fit into ten times as many.
-_ENCODED = 6000
+_ENCODED = 5000
 
 
 class Pass(NamedTuple):

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from hypothesis import given, seed, settings
@@ -21,6 +21,24 @@ def test_spans_come_back_from_their_tags_even_when_they_touch(segments):
     spans = [(range(*pair), kind) for pair, (kind, _) in zip(bounds, segments, strict=True)]
     scores = np.eye(7)[tags_of(types, inside)]
     assert best_spans(scores) == [(span, kind) for span, kind in spans if kind >= 0]
+
+
+@seed(1)
+@settings(max_examples=200, deadline=None, database=None)
+@given(st.integers(0, 10_000), st.integers(1, 4))
+def test_no_valid_sequence_scores_higher_than_the_best_spans(random, size):
+    scores = np.random.default_rng(random).normal(size=(size, 5))
+    valid = (
+        tags
+        for tags in product(range(5), repeat=size)
+        if all(
+            now % 2 or not now or before in (now - 1, now) for before, now in pairwise((0, *tags))
+        )
+    )
+    found = np.zeros(size, int)
+    for span, kind in best_spans(scores):
+        found[span] = tags_of(np.array(kind), np.arange(len(span)) > 0)
+    assert tuple(found) == max(valid, key=lambda tags: scores[range(size), tags].sum())
 
 
 def test_of_two_entities_in_one_word_the_first_keeps_it():

@@ -1,8 +1,17 @@
 import pytest
 
 from rasa_joint_slu.data.dialogues import EntityMapping, Question
-from rasa_joint_slu.data.frames import Entity, Example
-from rasa_joint_slu.models.answers import answering_intents, answers, as_answer, missing_answers
+from rasa_joint_slu.data.frames import Entity, Example, Vectors
+from rasa_joint_slu.features.featurizer import Featurizer
+from rasa_joint_slu.features.gazetteer import Gazetteer
+from rasa_joint_slu.features.vectors import VectorScaler
+from rasa_joint_slu.models.answers import (
+    Asked,
+    answering_intents,
+    answers,
+    as_answer,
+    missing_answers,
+)
 
 BARE = Example("Rome please", "inform", (Entity(0, 4, "city"),))
 REQUEST = Example(
@@ -56,3 +65,24 @@ def test_a_value_takes_the_asked_role_unless_the_words_say_otherwise(text, entit
 def test_no_second_value_takes_a_role_that_the_words_have_given():
     entities = [city(0, 4), city(10, 14, "from")]
     assert as_answer(ORIGIN.entities, "Rome from Oslo", entities, True) == entities
+
+
+@pytest.mark.parametrize(
+    ("written", "given"),
+    [
+        ("[Rose](name) [Green](colour)", False),
+        ("T. [J. Whitlock](name)", False),
+        ("[Ola](name) Nordmann", False),
+        ("[Friday](day)", False),
+        ("For [Rose](name)", True),
+        ("umm [Rose](name)", True),
+        ("I [Rose](name)", True),
+        ("[Rose](name) [Friday](day)", True),
+        ("[Rose](first_name) Green", True),
+    ],
+)
+def test_a_value_counts_as_given_unless_a_longer_name_may_hold_it(example, written, given):
+    values = Gazetteer({"seen:name": ["ann lee"], "seen:first_name": ["ann"]}, {})
+    featurizer, _ = Featurizer.fit({"for": 1, "i": 1, "t": 1}, values, VectorScaler(), {}, False)
+    said, asked = example(written), Asked(["name", "first_name"], ["day"], featurizer)
+    assert asked.is_given(featurizer.read(said.text, Vectors()), said.entities) is given

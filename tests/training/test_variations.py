@@ -62,6 +62,20 @@ def test_an_intent_that_is_worded_with_negators_is_not_negated(made):
     assert not [one for one in made["negated requests"] if "parcel" in one.text]
 
 
+def test_an_aside_has_no_intent_and_no_topic_that_the_bot_is_about():
+    for request, topical in (("tell me of the empire", False), ("tell me of the zoo", True)):
+        made = varied({"ask": request}).examples["asides"]
+        assert {one.intent for one in made} == {None}
+        assert any("Roman" in one.text for one in made) is topical
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_each_language_makes_asides_of_a_requests_words(code):
+    made = varied({"cancel": "storno ticket alfa bravo"}, code).examples["asides"]
+    assert all(re.search("storno|ticket|alfa|bravo", one.text) for one in made)
+    assert len({one.text for one in made}) > 100
+
+
 def test_a_rejected_value_has_the_role_negated_or_else_the_bots_own(made):
     def roles(examples):
         return {entity.role for one in examples for entity in one.entities}
