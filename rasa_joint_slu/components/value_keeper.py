@@ -9,10 +9,7 @@ from rasa_joint_slu.adapters.entities import restore_pinned
 class ValueKeeper(EntitySynonymMapper):
     """Sets the values right that the mapper confuses, since it ignores letter case and types."""
 
-    @property
-    def name(self) -> str:
-        """As an entity's `processors` has it."""
-        return EntitySynonymMapper.__name__
+    name = EntitySynonymMapper.__name__  # As an entity's `processors` has it.
 
     def process(self, messages: list[Message]) -> list[Message]:
         for message in super().process(messages):

@@ -37,7 +37,9 @@ def train_ensemble(task: Task, plan: TrainingPlan, title: str, start: Ensemble |
     if parts.has_linear:
         tried = parts.ensemble(earlier[0], learnt[0], _NETWORK_ALONE) if earlier else None
         evidence, labels, shares = _held_out(tried, plan)
-        weights = fit_weights(evidence, labels, shares)
+        weights = fit_weights(
+            evidence, labels, shares, bool(plan.featurizer.inputs.sentence_vectors)
+        )
         calibration = fit_calibration(weights.scores(evidence), labels, shares)
         fitted = {"weights": asdict(weights), "calibration": asdict(calibration)}
     return parts.ensemble(last, learnt[-1], fitted)

@@ -19,23 +19,26 @@ _WEIGHTS = {
     "linear": (4.2, 0.7),
     "encoder": (6.0, 2.0),
     "temperature": (0.85, 0.06),
-    "prior": (1.1, 0.15),
+    "prior": (1.25, 0.15),
     "context": (0.2, 0.1),
 }
+# With sentence vectors, the network reads what the encoder's own evidence has said already.
+_BESIDE_ENCODER = {"network": (0.4, 0.08)}
 _CALIBRATION = {"slope": (0.39, 0.045), "offset": (0.45, 0.25)}
 # No value lies further than this many times what is expected, nor does a weight fall below 0.
 _FURTHEST = 10
 _NEVER_CERTAIN = 1e-4
 
 
-def fit_weights(evidence: Evidence, labels: Array, shares: Array) -> Weights:
+def fit_weights(evidence: Evidence, labels: Array, shares: Array, vectors: bool = False) -> Weights:
     """`shares` is how much each row of the evidence counts."""
 
     def likelihoods(weights: Weights) -> Array:
         right: Array = softmax(weights.scores(evidence))[np.arange(len(labels)), labels]
         return right
 
-    return _likeliest(Weights, _WEIGHTS, likelihoods, shares, least=0)
+    expected = _WEIGHTS | _BESIDE_ENCODER if vectors else _WEIGHTS
+    return _likeliest(Weights, expected, likelihoods, shares, least=0)
 
 
 def fit_calibration(scores: Array, labels: Array, shares: Array) -> Calibration:

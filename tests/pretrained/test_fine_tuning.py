@@ -31,7 +31,11 @@ QUICK = replace(
 
 @pytest.fixture
 def pretrained(folder):
-    return fetch_pretrained(str(folder))
+    """As BERT's weights are before it is trained. Wilder ones give all texts much one vector."""
+    weights = {
+        name: one / 5 + name.endswith("LayerNorm.weight") for name, one in tiny.weights().items()
+    }
+    return fetch_pretrained(str(tiny.write(folder, weights)))
 
 
 def gap(encoder):
