@@ -38,6 +38,9 @@ def test_a_pages_pipeline_trains_and_answers(
         shutil.copytree(documented_files("domain-classifier.md") / "data", folder / "data")
     config = {"recipe": "default.v1", "assistant_id": "docs", "language": "en"}
     config |= yaml.safe_load((folder / name).read_text())
+    for component in config["pipeline"]:
+        if component.get("pretrained"):
+            component["epochs"] = 3  # Fine-tuning in full takes a minute.
     (folder / "config.yml").write_text(yaml.safe_dump(config))
     monkeypatch.chdir(folder)
     agent = Agent.load(train_nlu("config.yml", "data", "models"))

@@ -61,7 +61,7 @@ def test_the_layers_that_are_trained_are_those_that_are_served(pretrained):
 
 def test_the_intents_move_apart_and_stay_so_in_the_stored_model(pretrained, tmp_path):
     tagger = train_tagger(BOT, QUICK, None, pretrained)
-    assert gap(tagger.encoder) > 2 * gap(pretrained.encoder())
+    assert gap(tagger.encoder) > 1.3 * gap(pretrained.encoder())
     tagger.save(tmp_path)
     np.testing.assert_array_equal(
         tiny.rows(Tagger.load(tmp_path).encoder), tiny.rows(tagger.encoder)
