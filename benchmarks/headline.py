@@ -30,7 +30,7 @@ def main() -> None:
     data = corpus / "bot", corpus / "test.jsonl"
     entrants = {
         "default": Entrant(pipelines.both(), *data, TRAININGS),
-        "pretrained": Entrant(pipelines.both(pretrained=True), *data, TRAININGS),
+        "pretrained": Entrant(pipelines.both(pretrained=True), *data),
         "floor": Entrant(pipelines.FLOOR, *data, TRAININGS),
         "diet": Entrant(pipelines.DIET, *data),
     }

@@ -15,7 +15,7 @@ from rasa_joint_slu.networks.parameters import Arrays, carry_over, initial_weigh
 from rasa_joint_slu.networks.training import train
 from rasa_joint_slu.training.linear import LinearTrainer, fit_neighbours
 from rasa_joint_slu.training.plan import Stage, TrainingPlan
-from rasa_joint_slu.training.weights import fit_calibration, fit_weights
+from rasa_joint_slu.training.weights import expected_values, fit_calibration, fit_weights
 
 _TRIALS_AT_ONCE = 64
 # A network meets a rare example again and again. The linear model has to learn it in one go.
@@ -37,10 +37,10 @@ def train_ensemble(task: Task, plan: TrainingPlan, title: str, start: Ensemble |
     if parts.has_linear:
         tried = parts.ensemble(earlier[0], learnt[0], _NETWORK_ALONE) if earlier else None
         evidence, labels, shares = _held_out(tried, plan)
-        weights = fit_weights(
-            evidence, labels, shares, bool(plan.featurizer.inputs.sentence_vectors)
-        )
-        calibration = fit_calibration(weights.scores(evidence), labels, shares)
+        vectors = bool(plan.featurizer.inputs.sentence_vectors)
+        expected = expected_values(len(plan.material.stories.turns), vectors)
+        weights = fit_weights(evidence, labels, shares, expected)
+        calibration = fit_calibration(weights.scores(evidence), labels, shares, expected)
         fitted = {"weights": asdict(weights), "calibration": asdict(calibration)}
     return parts.ensemble(last, learnt[-1], fitted)
 

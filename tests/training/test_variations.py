@@ -49,6 +49,11 @@ def test_yes_and_no_are_found_from_the_examples_and_not_the_names(made):
     assert varied(SHOP).minor == ["nah", "sure"]
 
 
+def test_no_intent_stands_for_every_no_where_each_topic_has_its_own():
+    topics = {f"no_{topic}": f"no | nope | no {topic}" for topic in ("bus", "cab", "room", "film")}
+    assert varied(topics | {"sure": "yes | yeah"}).minor == ["sure"]
+
+
 def test_the_bots_own_example_wins_over_a_phrase(made):
     assert "perfect" not in {one.text for row in made.values() for one in row}
 

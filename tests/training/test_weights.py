@@ -9,7 +9,7 @@ from rasa_joint_slu.data.frames import Example
 from rasa_joint_slu.data.stories import Situation, Turn, UserStep
 from rasa_joint_slu.models.evidence import Evidence
 from rasa_joint_slu.training.held_out import hold_out
-from rasa_joint_slu.training.weights import fit_calibration, fit_weights
+from rasa_joint_slu.training.weights import expected_values, fit_calibration, fit_weights
 
 
 def trials(count, telling):
@@ -23,6 +23,7 @@ def trials(count, telling):
         Evidence(**rows, familiarity=np.ones((count, 1)), asked=np.ones((count, 1))),
         labels,
         np.ones(count),
+        expected_values(),
     )
 
 
@@ -38,9 +39,17 @@ def test_learnt_context_counts_for_more_with_more_dialogues():
     assert many > 2 * none
 
 
+def test_with_thousands_of_turns_learnt_context_takes_the_priors_place():
+    few, many = (fit_weights(*trials(0, "context")[:3], expected_values(n)) for n in (200, 8000))
+    assert few.prior > 4 * few.context
+    assert many.context > 4 * many.prior
+
+
 def test_confidence_falls_where_held_out_answers_are_wrong():
     scores, shares = np.tile([6.0, 0, 0, -2], (200, 1)), np.ones(200)
-    right, mixed = (fit_calibration(scores, np.arange(200) % n, shares) for n in (1, 2))
+    right, mixed = (
+        fit_calibration(scores, np.arange(200) % n, shares, expected_values()) for n in (1, 2)
+    )
     assert mixed.probabilities(scores[0])[0] < 0.7 < right.probabilities(scores[0])[0]
 
 

@@ -11,6 +11,8 @@ KINDS = ("agreement", "refusal", "greeting", "thanks", "farewell")
 # An intent is of a kind if this share of its examples are such a phrase. One that only begins
 # with it counts by half.
 _SHARE = 0.25
+# Where many intents have such phrases, as with a "no" for each topic, none stands for them all.
+_OF_ALL = 1 / 3
 _MISLEADING = 4
 
 
@@ -24,10 +26,13 @@ def minor_intents(examples: Sequence[Example], language: Language) -> dict[str, 
         if size := next((n for n in range(min(len(words), 6), 0, -1) if words[:n] in kinds), 0):
             pair, whole = (kinds[words[:size]], example.label), size == len(words)
             scores[pair] += (1 if whole else 0.5) / totals[example.label]
+    sums: dict[str, float] = defaultdict(float)
+    for (kind, _), share in scores.items():
+        sums[kind] += share
     labels: dict[str, str | None] = {}
     for (kind, label), share in sorted(scores.items(), key=lambda item: -item[1]):
         free = kind not in labels and label not in labels.values()
-        if share >= _SHARE and free and "+" not in (label or "+"):
+        if share >= max(_SHARE, _OF_ALL * sums[kind]) and free and "+" not in (label or "+"):
             labels[kind] = label
     samples = {example.label: example for example in examples}
     return {kind: samples[label] for kind, label in labels.items()}
