@@ -65,8 +65,9 @@ class _Parts:
             "prior": vars(stage.counts),
         }
         if self.has_linear:
-            least = _LEAST_MADE_UP * (material.plain >= material.own)
-            shares = np.maximum(stage.shares[material.plain], least)
+            shares = stage.shares[material.plain]
+            made_up = (material.plain >= material.own) & (shares > 0)
+            shares = np.maximum(shares, _LEAST_MADE_UP * made_up)
             linear = self._trainer.fit(shares)
             state["linear"] = linear.names
             arrays |= linear.arrays()

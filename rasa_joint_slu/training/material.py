@@ -21,7 +21,7 @@ from rasa_joint_slu.training.held_out import HeldOut, hold_out
 from rasa_joint_slu.training.languages import language_of
 from rasa_joint_slu.training.passes import encoded
 from rasa_joint_slu.training.texts import TextReader
-from rasa_joint_slu.training.variations import Sources, vary
+from rasa_joint_slu.training.variations import Sources, late_opposites, vary
 
 if TYPE_CHECKING:
     from rasa_joint_slu.features.encoder import SentenceEncoder
@@ -78,11 +78,15 @@ def gather(dataset: Dataset, stories: Walk, settings: Settings) -> Material:
 
     kept = [one for index, one in enumerate(own) if index not in held.examples]
     sources = Sources(replace(dataset, examples=own), kept, questions, answering, fake_words)
-    made, minor = vary(sources, settings.made_up, random)
+    made, minor = varied = vary(sources, settings.made_up, random)
     examples, plain = list(own), list(range(len(own)))
     for kind, row in made.items():
         plain += range(len(examples), len(examples) + len(row))[: _PLAIN.get(kind, 0)]
         examples += row
+    late = late_opposites(sources, varied, random)
+    places = range(len(examples), len(examples) + len(late))
+    examples, plain = examples + late, [*plain, *places]
+    held = replace(held, examples=held.examples.union(places))
     texts = [*reader.texts, *map(reader.read, examples[len(own) :])]
     shares = np.array([example.weight for example in examples])
     shares[: len(own)] *= balanced([example.label for example in own], settings.schedule.balance)

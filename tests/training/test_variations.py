@@ -7,10 +7,12 @@ from random import Random
 import pytest
 
 from rasa_joint_slu.data.frames import NEGATED, Glossary
+from rasa_joint_slu.data.stories import walk
 from rasa_joint_slu.settings import DEFAULT_TAGGER
 from rasa_joint_slu.training import languages
 from rasa_joint_slu.training.fake_words import FakeWords
 from rasa_joint_slu.training.languages import Language, language_of
+from rasa_joint_slu.training.material import gather
 from rasa_joint_slu.training.texts import TextReader
 from rasa_joint_slu.training.values import kindred_types
 from rasa_joint_slu.training.variations import Sources, vary
@@ -54,6 +56,10 @@ def test_no_intent_stands_for_every_no_where_each_topic_has_its_own():
     assert varied(topics | {"sure": "yes | yeah"}).minor == ["sure"]
 
 
+def test_requests_that_only_begin_like_a_no_do_not_make_their_intent_the_bots_no():
+    assert varied({"leave": "I don't want the newsletter | no more weekly emails"}).minor == []
+
+
 def test_the_bots_own_example_wins_over_a_phrase(made):
     assert "perfect" not in {one.text for row in made.values() for one in row}
 
@@ -61,6 +67,18 @@ def test_the_bots_own_example_wins_over_a_phrase(made):
 def test_a_negated_request_has_the_opposite_intent_or_none(made):
     assert {one.intent for one in made["opposites"] if "sign me up" in one.text} == {"leave"}
     assert {one.intent for one in made["negated requests"] if "cancel" in one.text} == {None}
+
+
+def test_a_held_out_request_has_its_opposite_too_but_only_for_the_last_stage():
+    joins = "I want the newsletter | I want the emails | I want the news | I want mail | I want it"
+    bot = make_bot(
+        {"join": joins, "leave": "I don't want the newsletter | I don't want the emails"}
+    )
+    material = gather(bot, walk((), bot.domains), DEFAULT_TAGGER)
+    held, *late = (material.examples[at] for at in sorted(material.held.examples))
+    assert held.intent == "join"
+    assert {one.intent for one in late} == {"leave"}
+    assert all(one.text.endswith(held.text.removeprefix("I want")) for one in late)
 
 
 def test_an_intent_that_is_worded_with_negators_is_not_negated(made):

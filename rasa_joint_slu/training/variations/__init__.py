@@ -62,6 +62,25 @@ def vary(sources: Sources, shares: Mapping[str, float], random: Random) -> Varie
     return Varied(made, sorted({sample.intent for sample in minor.values() if sample.intent}))
 
 
+def late_opposites(sources: Sources, varied: Varied, random: Random) -> list[Example]:
+    """The opposites of the held-out examples, to be learnt once those are.
+
+    An intent has few wordings, and the negation of each must turn it. Of a large bot, only a
+    sample is varied anyway.
+    """
+    own, made = sources.dataset.examples, varied.examples.get("opposites")
+    if not made or len(own) > _MOST:
+        return []
+    kept, written = set(sources.examples), {one.text.casefold() for one in own}
+    others = {*varied.minor, *sources.answering}
+    requests = [one for one in own if one.intent not in others and len(one.text) <= _LONGEST]
+    negations = Negations(own, language_of(sources.dataset.language), random)
+    found, _ = negations.requests([one for one in requests if one not in kept], among=requests)
+    return [
+        replace(one, weight=made[0].weight) for one in found if one.text.casefold() not in written
+    ]
+
+
 def _makers(
     sources: Sources, minor: Mapping[str, Example], random: Random
 ) -> Mapping[str, Callable[[int], Iterable[Example | None]]]:

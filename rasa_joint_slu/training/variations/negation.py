@@ -29,9 +29,11 @@ class Negations:
         self._totals = Counter(one.label for one in examples)
         self._negated = [one for one in examples if self._is_negated(one.text)]
 
-    def requests(self, requests: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    def requests(
+        self, requests: Sequence[Example], among: Sequence[Example] = ()
+    ) -> tuple[list[Example], list[Example]]:
         """Negated requests: those with an opposite intent, and the others under no intent."""
-        opposites = self._opposites(requests)
+        opposites = self._opposites(among or requests)
         # An intent that the bot itself words with negators may mean the same with one more.
         negated = Counter(one.label for one in self._negated)
         opposed: list[Example] = []
