@@ -33,10 +33,8 @@ class Asked(NamedTuple):
         if not given or types.intersection(self.others):
             return bool(given)
         seen = self.featurizer.gazetteer.values.get(f"{SEEN}:{given[0]}", ())
-        inside = {at for one in found for at in covering(text.tokens, one.start, one.end)}
-        beside = (one for at, one in enumerate(text.tokens) if at not in inside)
         return not any(" " in value for value in seen) or not all(
-            self._is_name(text.string, one) for one in beside if one.word[0].isalnum()
+            self._is_name(text.string, one) for one in _beside(text.tokens, found)
         )
 
     def _is_name(self, string: str, token: Token) -> bool:
@@ -47,9 +45,12 @@ class Asked(NamedTuple):
 
 def words_beside(text: str, entities: Sequence[Entity]) -> int:
     """How many words and numbers lie outside the entities."""
-    tokens = split(text)
+    return len(_beside(split(text), entities))
+
+
+def _beside(tokens: Sequence[Token], entities: Sequence[Entity]) -> list[Token]:
     inside = {at for entity in entities for at in covering(tokens, entity.start, entity.end)}
-    return sum(token.word[0].isalnum() for at, token in enumerate(tokens) if at not in inside)
+    return [one for at, one in enumerate(tokens) if at not in inside and one.word[0].isalnum()]
 
 
 def answering_intents(

@@ -84,8 +84,10 @@ class EntityDecoder:
         found = list(self._decoded(text, scores, tags))
         if asked is None or asked.is_given(text, found):
             return found
-        # An answer that lacks what was asked for gets the benefit of the doubt, if it is all value.
         kinds = [self._types[name] for name in asked.types if name in self._types]
+        if not kinds:
+            return found
+        # An answer that lacks what was asked for gets the benefit of the doubt, if it is all value.
         words = [at for at, token in enumerate(text.tokens) if token.word[0].isalnum()]
         for kind in kinds if words else ():
             tags[words[0], 2 * kind + 1] += _ASKED

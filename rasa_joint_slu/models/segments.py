@@ -13,7 +13,7 @@ CUTS = ("goes on", "begins", "between")
 GOES_ON, BEGINS, BETWEEN = range(len(CUTS))
 # Each part is read again, so a long text stays whole.
 _MOST_PARTS = 6
-# A needless cut costs only time, since its parts must be understood to count.
+# A cut need not be likely, since its parts must be understood to count.
 _LIKELY_CUT = _LIKELY_GAP = 0.3
 _UNDERSTOOD = 0.65
 

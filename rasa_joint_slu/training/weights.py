@@ -54,9 +54,7 @@ def fit_weights(evidence: Evidence, labels: Array, shares: Array, expected: Expe
         right: Array = softmax(weights.scores(evidence))[np.arange(len(labels)), labels]
         return right
 
-    return _likeliest(
-        Weights, {name: expected[name] for name in _WEIGHTS}, likelihoods, shares, least=0
-    )
+    return _likeliest(Weights, expected, likelihoods, shares, least=0)
 
 
 def fit_calibration(scores: Array, labels: Array, shares: Array, expected: Expected) -> Calibration:
@@ -67,27 +65,22 @@ def fit_calibration(scores: Array, labels: Array, shares: Array, expected: Expec
         sure = np.array(list(map(calibration.confidence, leads)))
         return np.where(right, sure, 1 - sure)
 
-    return _likeliest(
-        Calibration,
-        {name: expected[name] for name in _CALIBRATION},
-        likelihoods,
-        shares,
-        least=-np.inf,
-    )
+    return _likeliest(Calibration, expected, likelihoods, shares, least=-np.inf)
 
 
 def _likeliest(
-    make: Callable[..., Fitted],
+    make: type[Fitted],
     expected: Expected,
     likelihoods: Callable[[Fitted], Array],
     shares: Array,
     least: float,
 ) -> Fitted:
     """The maximum a posteriori, with a normal prior on each value."""
-    start, spread = np.array(list(expected.values())).T
+    names = list(make.__annotations__)
+    start, spread = np.array([expected[name] for name in names]).T
 
     def at(steps: Array) -> Fitted:
-        return make(**dict(zip(expected, (start + spread * steps).tolist(), strict=True)))
+        return make(**dict(zip(names, (start + spread * steps).tolist(), strict=True)))
 
     def loss(steps: Array) -> float:
         return float(steps @ steps / 2 - shares @ np.log(likelihoods(at(steps)) + _NEVER_CERTAIN))
