@@ -54,21 +54,22 @@ class RecurrentEncoder:
                 window = enumerate([before, tokens, after])
                 tokens = tf.add_n([tf.split(words, 3, axis=2)[index] for index, words in window])
         if self.kind != "blstm":
-            return self._run(weights, "forward", tokens)
+            return self._run(weights, "forward", tokens, lengths)
 
         def reverse(values: tf.Tensor) -> tf.Tensor:
             return tf.reverse_sequence(values, lengths, seq_axis=0, batch_axis=1)
 
         ahead, behind = (tokens, tokens) if self.width else tf.split(tokens, 2, axis=2)
-        backward = reverse(self._run(weights, "backward", reverse(behind)))
-        return tf.concat([self._run(weights, "forward", ahead), backward], axis=2)  # equation 8
+        backward = reverse(self._run(weights, "backward", reverse(behind), lengths))
+        forward = self._run(weights, "forward", ahead, lengths)
+        return tf.concat([forward, backward], axis=2)  # equation 8
 
-    def _run(self, weights: Tensors, name: str, tokens: tf.Tensor) -> tf.Tensor:
+    def _run(self, weights: Tensors, name: str, tokens: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         kernel, bias = weights[name], weights[f"{name}_bias"]
         if not self.width:
             kernel = tf.concat([tf.eye(self._gates), kernel], axis=0)
         if self.kind != "rnn":
-            return lstm(tokens, kernel, bias)
+            return lstm(tokens, lengths, kernel, bias)
         inputs, recurrent = project(tokens, kernel[: -self.hidden]) + bias, kernel[-self.hidden :]
         start = tf.zeros([tf.shape(tokens)[1], self.hidden])
         return tf.scan(lambda state, now: tf.tanh(now + state @ recurrent), inputs, start)  # eq. 1

@@ -1,5 +1,7 @@
 """The layers that both networks are made of."""
 
+from collections.abc import Collection
+
 import tensorflow as tf
 
 from rasa_joint_slu.features.grid import Inputs
@@ -32,9 +34,7 @@ def embed(weights: Tensors, batch: Tensors) -> tf.Tensor:
 
 def project(values: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     """(tokens, batch, n) times (n, m), as one matrix product."""
-    shape = tf.shape(values)
-    flat = tf.reshape(values, [-1, kernel.shape[0]]) @ kernel
-    return tf.reshape(flat, [shape[0], shape[1], kernel.shape[1]])
+    return tf.einsum("tbn,nm->tbm", values, kernel)
 
 
 def dense_parameters(
@@ -46,6 +46,15 @@ def dense_parameters(
 def dense(weights: Tensors, name: str, values: tf.Tensor) -> tf.Tensor:
     product = project(values, weights[name]) if values.shape.rank == 3 else values @ weights[name]
     return tf.nn.bias_add(product, weights[f"{name}_bias"])
+
+
+def dense_heads(weights: Tensors, names: Collection[str], values: tf.Tensor) -> Tensors:
+    """Several layers on the same tokens. One product costs little more than each of theirs."""
+    if not names:
+        return {}
+    kernels, biases = ([weights[name + part] for name in names] for part in ("", "_bias"))
+    scores = tf.nn.bias_add(project(values, tf.concat(kernels, 1)), tf.concat(biases, 0))
+    return dict(zip(names, tf.split(scores, [one.shape[0] for one in biases], 2), strict=True))
 
 
 def drop(values: tf.Tensor, rate: float) -> tf.Tensor:

@@ -3,12 +3,12 @@
 import tensorflow as tf
 
 
-def lstm(tokens: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+def lstm(tokens: tf.Tensor, lengths: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
     """The hidden states. `kernel` is (input + hidden, 4 * hidden)."""
     hidden = kernel.shape[1] // 4
-    zeros = tf.zeros([tf.shape(tokens)[1], hidden])
+    zeros = tf.zeros([tf.size(lengths), hidden])
     return tf.raw_ops.BlockLSTM(
-        seq_len_max=tf.shape(tokens, tf.int64)[0],
+        seq_len_max=tf.cast(tf.reduce_max(lengths), tf.int64),
         x=tokens,
         w=kernel,
         b=bias,

@@ -3,7 +3,6 @@
 import os
 import weakref
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import tensorflow as tf
@@ -13,7 +12,6 @@ from tensorflow.python.framework.ops import dismantle_graph
 from rasa_joint_slu.data.frames import Array
 from rasa_joint_slu.networks.parameters import Arrays, Network, Tensors
 
-State = TypeVar("State")
 Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
 
 _OWN = "JointSluOwnGradient"
@@ -105,15 +103,3 @@ def with_gradient(result: tf.Tensor, inputs: Sequence[tf.Tensor], gradient: Grad
 @tf.RegisterGradient(_OWN)
 def _own(operation: tf.Operation, upstream: tf.Tensor, *_: object) -> list[tf.Tensor | None]:
     return [None, *operation.own_gradient(upstream)]
-
-
-def scan(
-    step: Callable[[State, tf.Tensor], State],
-    tokens: tf.Tensor,
-    start: State,
-    reverse: bool = False,
-) -> State:
-    """The state after `step(state, position)` at each of the tokens."""
-    positions = tf.range(tf.shape(tokens)[0])
-    states: State = v1.scan(step, positions, start, back_prop=False, reverse=reverse)
-    return states

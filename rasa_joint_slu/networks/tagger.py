@@ -90,8 +90,7 @@ class TaggerNetwork:
         if "context" in weights:
             intent += batch["context"] @ weights["context_intent"]
             intent += self._staying.scores(weights, summary, batch["context"])
-        scores |= {name: dense(weights, name, states) for name in self._heads}
-        return {"label": intent, **scores}
+        return {"label": intent, **scores, **layers.dense_heads(weights, self._heads, states)}
 
     def loss(self, weights: Tensors, batch: Tensors, scores: Tensors) -> tf.Tensor:
         settings, scores = self._settings, dict(scores)

@@ -37,9 +37,13 @@ def plain_lstm(tokens, kernel, bias):
     return tf.stack(states)
 
 
+def fused_lstm(tokens, kernel, bias):
+    return lstm(tokens, tf.fill(tf.shape(tokens)[1:2], tf.shape(tokens)[0]), kernel, bias)
+
+
 def test_the_lstm_and_its_gradient_follow_the_papers_equations():
     inputs = [normal(n, *shape) for n, shape in enumerate([(5, 2, 3), (7, 16), (16,)])]
-    results = [with_gradients(layer, *inputs) for layer in (lstm, plain_lstm)]
+    results = [with_gradients(layer, *inputs) for layer in (fused_lstm, plain_lstm)]
     for fused, plain in zip(*results, strict=True):
         np.testing.assert_allclose(fused, plain, atol=1e-4)
 
