@@ -11,6 +11,8 @@ from rasa.core.http_interpreter import RasaNLUHttpInterpreter
 from rasa.engine.constants import PLACEHOLDER_MESSAGE, PLACEHOLDER_TRACKER
 from rasa.engine.graph import SchemaNode
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.runner.dask import DaskGraphRunner
+from rasa.shared.core.domain import Domain
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +50,37 @@ def edit_graphs(edit: GraphEdit) -> None:
         return predict_nodes
 
     DefaultV1Recipe._create_predict_nodes = create_and_edit
+
+
+@cache
+def skip_replanning(component: type) -> None:
+    """Spare bots with this component two things that Rasa works out anew for every message.
+
+    Dask plans the order of the nodes, and `Domain.is_empty` builds a domain to compare with.
+    Together they take as long as the network does.
+    """
+    planned, nothing = DaskGraphRunner.run, Domain.empty().as_dict()
+
+    @wraps(planned)
+    def run(runner: DaskGraphRunner, inputs: Any = None, targets: Any = None) -> Any:
+        nodes = runner._graph_schema.nodes
+        is_prediction = targets and inputs and PLACEHOLDER_TRACKER in inputs
+        if is_prediction and any(component in node.uses.__mro__ for node in nodes.values()):
+            outputs = dict(inputs)
+            return {name: _output(runner, name, outputs) for name in targets}
+        return planned(runner, inputs, targets)
+
+    DaskGraphRunner.run = run
+    Domain.is_empty = lambda domain: domain.as_dict() == nothing
+
+
+def _output(runner: DaskGraphRunner, name: str, outputs: dict[str, Any]) -> Any:
+    """Run a node once, after those that it needs."""
+    if name not in outputs:
+        needs = runner._graph_schema.nodes[name].needs.values()
+        given = [(one, _output(runner, one, outputs)) for one in needs]
+        _, outputs[name] = runner._instantiated_nodes[name](*given)
+    return outputs[name]
 
 
 def silence_advice(silent: bool) -> None:

@@ -57,9 +57,10 @@ class ContextualDomainClassifier(NetworkNode[DomainModel]):
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        model, context = self._model_and_context(tracker)
+        model = self._loaded
         for message in messages:
             text = parse_data.readable_text(message, TITLE)
+            context = self._context(message, tracker)
             blind = not message.get(parse_data.IN_CONTEXT)
             vectors = message.get(pretrained.VECTORS) or vectors_of(message)
             earlier = _intents(message)

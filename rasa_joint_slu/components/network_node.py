@@ -6,9 +6,10 @@ from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.nlu.training_data.message import Message
 
 from rasa_joint_slu.adapters import pretrained, remote_nlu
-from rasa_joint_slu.adapters.compat import Nodes, edit_graphs
+from rasa_joint_slu.adapters.compat import Nodes, edit_graphs, skip_replanning
 from rasa_joint_slu.adapters.errors import shown_to_user
 from rasa_joint_slu.adapters.options import checked
 from rasa_joint_slu.adapters.stored import source_fingerprint, stored_folder
@@ -21,6 +22,8 @@ from rasa_joint_slu.settings import EPOCHS, SEED
 
 Model = TypeVar("Model", Tagger, DomainModel)
 Node = TypeVar("Node", bound="NetworkNode[Any]")
+
+_CONTEXT = "joint_slu_context"
 
 edit_graphs(wire)
 
@@ -68,6 +71,7 @@ class NetworkNode(GraphComponent, Generic[Model]):
     ) -> Node:
         node = cls(config, model_storage, resource, execution_context)
         node._load()
+        skip_replanning(NetworkNode)
         if node._options["use_context"] and not execution_context.is_finetuning:
             remote_nlu.warn_of_lost_context(cls.__name__, node._nodes)
         return node
@@ -93,7 +97,17 @@ class NetworkNode(GraphComponent, Generic[Model]):
             model.save(folder)
         return self._resource
 
-    def _model_and_context(self, tracker: DialogueStateTracker | None) -> tuple[Model, Context]:
+    @property
+    def _loaded(self) -> Model:
         assert self._model, "Rasa loads a component before it lets it process."
-        heeded = tracker if self._options["use_context"] else None
-        return self._model, read_context(heeded, self._model.context_builder)
+        return self._model
+
+    def _context(self, message: Message, tracker: DialogueStateTracker | None) -> Context:
+        """Two nodes with the same labels would read the same, so the message carries it on."""
+        if not self._options["use_context"]:
+            return Context()
+        builder, context = message.get(_CONTEXT, (None, Context()))
+        if builder != self._loaded.context_builder:
+            context = read_context(tracker, self._loaded.context_builder)
+            message.set(_CONTEXT, (self._loaded.context_builder, context))
+        return context

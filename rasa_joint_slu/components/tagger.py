@@ -101,9 +101,10 @@ class JointTagger(NetworkNode[Tagger], IntentClassifier, EntityExtractorMixin):
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        (model, context), options = self._model_and_context(tracker), self._options
+        model, options = self._loaded, self._options
         for message in messages:
             text = parse_data.readable_text(message, self.name)
+            context = self._context(message, tracker)
             if model.encoder:
                 vectors = model.encode(text)
                 message.set(pretrained.VECTORS, vectors)

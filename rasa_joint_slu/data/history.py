@@ -26,10 +26,13 @@ class ActiveForm:
     trigger: PastTurn
 
 
+@dataclass
 class ContextBuilder:
-    def __init__(self, intent_domains: IntentDomains, form_domains: Mapping[str, str]) -> None:
-        self.intent_domains, self.form_domains = intent_domains, form_domains
-        self._domains = set(domain_names(intent_domains))
+    intent_domains: IntentDomains
+    form_domains: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self._domains = set(domain_names(self.intent_domains))
         self.has_domains = bool(self._domains)
 
     def context(self, past: Iterable[PastTurn | str], form: ActiveForm | None) -> Context:
