@@ -35,9 +35,9 @@ def steps(
     types = Counter(one["entity"] for row in examples for one in row.get("entities", ()))
     model, fuzzy_model = folder / "default" / timing.MODEL, folder / "fuzzy" / timing.MODEL
 
-    def train(name: str, **options: object) -> float:
+    def train(name: str, pipeline: pipelines.Pipeline) -> float:
         (folder / name).mkdir(exist_ok=True)
-        return timing.train(folder / name, pipelines.tagger(**options), bot)["train_s"]
+        return timing.train(folder / name, pipeline, bot)["train_s"]
 
     def run(*arguments: str | Path) -> float:
         return timed([*PRODUCT, *arguments], folder)["seconds"]
@@ -50,10 +50,12 @@ def steps(
         (folder / "examples.conll").write_text("\n".join(map(conll, examples)), "utf-8")
         return run("import", "examples.conll", "--out", "imported.yml")
 
-    yield "`rasa train`", partial(train, "default")
-    yield "With `pretrained: true`", partial(train, "pretrained", pretrained=True)
-    commonest = [name for name, _ in types.most_common(2)]
-    yield "With two `fuzzy_entities`", partial(train, "fuzzy", fuzzy_entities=commonest)
+    tagger, commonest = pipelines.tagger, [name for name, _ in types.most_common(2)]
+    yield "`rasa train`: the floor", partial(train, "floor", pipelines.FLOOR)
+    yield "With linear-crf", partial(train, "linear-crf", pipelines.LINEAR_CRF)
+    yield "With the tagger", partial(train, "default", tagger())
+    yield "With `pretrained: true`", partial(train, "pretrained", tagger(pretrained=True))
+    yield "With two `fuzzy_entities`", partial(train, "fuzzy", tagger(fuzzy_entities=commonest))
     yield "`check`", partial(run, "check")
     yield "`explain`", partial(run, "explain", examples[0]["text"], "--model", model)
     yield f"`review --list`, {len(traffic):,} stored turns", review

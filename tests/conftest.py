@@ -5,7 +5,9 @@ import shutil
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,10 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 os.environ["SQLALCHEMY_SILENCE_UBER_WARNING"] = "1"
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = "2"
+
+# Sanic, which comes with Rasa, would put a filter of its own before those of pyproject.toml.
+with warnings.catch_warnings(), suppress(ModuleNotFoundError):
+    import sanic  # noqa: F401
 
 Rasa = Callable[..., subprocess.CompletedProcess[str]]
 

@@ -57,7 +57,7 @@ def skip_replanning(component: type) -> None:
     """Spare bots with this component two things that Rasa works out anew for every message.
 
     Dask plans the order of the nodes, and `Domain.is_empty` builds a domain to compare with.
-    Together they take as long as the network does.
+    Together they take a quarter of a parse.
     """
     planned, nothing = DaskGraphRunner.run, Domain.empty().as_dict()
 
@@ -85,7 +85,9 @@ def _output(runner: DaskGraphRunner, name: str, outputs: dict[str, Any]) -> Any:
 
 def silence_advice(silent: bool) -> None:
     """One process may train many pipelines. For those without the tagger, the advice is true."""
-    warnings.filterwarnings("ignore" if silent else "default", _FALSE_ADVICE, UserWarning)
+    warnings.filterwarnings("ignore", _FALSE_ADVICE, UserWarning)  # It moves to the front.
+    if not silent:
+        warnings.filters[:] = warnings.filters[1:]  # type: ignore[index]
 
 
 @cache

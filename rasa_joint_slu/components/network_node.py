@@ -106,6 +106,7 @@ class NetworkNode(GraphComponent, Generic[Model]):
         """Two nodes with the same labels would read the same, so the message carries it on."""
         if not self._options["use_context"]:
             return Context()
+        context: Context
         builder, context = message.get(_CONTEXT, (None, Context()))
         if builder != self._loaded.context_builder:
             context = read_context(tracker, self._loaded.context_builder)

@@ -6,8 +6,6 @@ import pytest
 
 from tests.components.project import LINEAR, NLU, Json, Project, tagger
 
-pytestmark = pytest.mark.filterwarnings("default::UserWarning")
-
 GLOSSARY = """
 - regex: code
   examples: |
@@ -18,18 +16,21 @@ GLOSSARY = """
 """
 
 
-def advice(project: Project, *pipeline: Json) -> list[str]:
+def advice(project: Project, *pipelines: list[Json]) -> list[str]:
+    """For the last of these pipelines, which are trained in turn."""
+    project.write(nlu=NLU + GLOSSARY)
     with warnings.catch_warnings(record=True) as caught:
-        project.write(nlu=NLU + GLOSSARY).train(*pipeline)
+        warnings.simplefilter("always")
+        for pipeline in pipelines:
+            caught.clear()
+            project.train(*pipeline)
     return [str(one.message) for one in caught if "You have defined" in str(one.message)]
 
 
 def test_only_true_advice_is_left_beside_the_tagger(project: Project) -> None:
-    (left,) = advice(project, tagger())
+    (left,) = advice(project, [tagger()])
     assert "EntitySynonymMapper" in left
 
 
 def test_a_later_pipeline_without_the_tagger_gets_all_advice(project: Project) -> None:
-    with warnings.catch_warnings():
-        project.train_nlu(tagger())
-        assert len(advice(project, *LINEAR, {"name": "EntitySynonymMapper"})) == 5
+    assert len(advice(project, [tagger()], [*LINEAR, {"name": "EntitySynonymMapper"}])) == 5

@@ -23,8 +23,6 @@ from tests.components.project import (
 )
 from tests.components.test_turn_completer import TWO_STAGES
 
-pytestmark = pytest.mark.filterwarnings("default::UserWarning")
-
 FAQS = """
 - intent: faq/bags
   examples: |
@@ -73,6 +71,7 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Project:
 @pytest.fixture(scope="module")
 def faqs(folder: Project) -> Served:
     with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
         model = folder.train(*PIPELINE)
     assert not [one for one in caught if "ResponseSelector" in str(one.message)]
     return Served(model)
