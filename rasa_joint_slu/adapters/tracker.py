@@ -18,7 +18,7 @@ MOST_EVENTS = 500
 
 
 def read_context(tracker: DialogueStateTracker | None, context_builder: ContextBuilder) -> Context:
-    if tracker is None:
+    if tracker is None or not tracker.events:
         return Context()
     form = None
     if name := tracker.active_loop_name:
@@ -27,7 +27,8 @@ def read_context(tracker: DialogueStateTracker | None, context_builder: ContextB
         form = ActiveForm(
             name, slot.value if slot else None, _past_turn(trigger.get("intent"), trigger)
         )
-    return context_builder.context(_past(tracker), form)
+    context = context_builder.context(_past(tracker), form)
+    return Context(opening=True) if context == Context() else context
 
 
 def unanswered_message(tracker: DialogueStateTracker) -> tuple[events.UserUttered | None, set[str]]:

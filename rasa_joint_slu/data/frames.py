@@ -58,6 +58,8 @@ class Context:
     action: str | None = None
     slot: str | None = None
     """The slot that `action`, a form, is asking for."""
+    opening: bool = field(default=False, compare=False)
+    """The message opens a conversation. One that is parsed alone may stand anywhere in one."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class Walk(NamedTuple):
     """The forms that only intents of one domain start."""
     starters: frozenset[str] = frozenset()
     """The intents that start a form."""
+    openers: Sequence[str] = ()
+    """The first intent of each story and rule."""
 
 
 def walk(passages: Sequence[Passage], domains: IntentDomains) -> Walk:
@@ -72,4 +74,5 @@ def walk(passages: Sequence[Passage], domains: IntentDomains) -> Walk:
         ],
         form_domains,
         frozenset().union(*starters.values()),
+        [said.intent for (*_, now), said in turns.items() if now == Situation() and said.intent],
     )

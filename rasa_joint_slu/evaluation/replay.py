@@ -54,7 +54,9 @@ def replay(
             else:
                 for event in turn.events:
                     tracker.update(event)
-            tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
+            # On an empty tracker, a message is not taken for a conversation's first.
+            if tracker.events or (conversation.from_start and history is not History.NONE):
+                tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
 
             started = time.perf_counter()
             if turn.text is None:

@@ -42,7 +42,10 @@ def run(model: Model, suite: Suite, on_scored: Callable[[], None]) -> Result:
         name=model.name,
         configured_threshold=model.fallback_threshold,
         stories={history: play(suite.stories, history) for history in History if suite.stories},
-        messages=play([Conversation("", (turn,)) for turn in suite.messages], History.PREDICTED),
+        messages=play(
+            [Conversation("", (turn,), from_start=False) for turn in suite.messages],
+            History.PREDICTED,
+        ),
     )
 
 

@@ -126,6 +126,8 @@ class Turn:
 class Conversation:
     name: str
     turns: tuple[Turn, ...]
+    from_start: bool = True
+    """False for a single message, which may stand anywhere in a conversation."""
 
 
 @dataclass(frozen=True)

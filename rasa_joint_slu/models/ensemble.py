@@ -101,7 +101,7 @@ class Ensemble:
         return dict(zip(self.prior.intents, ratios.tolist(), strict=True))
 
     def _prior(self, context: Context) -> Array:
-        if context == _NO_HISTORY:
+        if context == _NO_HISTORY and not context.opening:
             return np.zeros(self._size)
         ratios: Array = np.log(self._by_label(self.prior.shares(context)) / self._base)
         if context.slot and not self._last_has_intents:

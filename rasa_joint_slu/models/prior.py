@@ -19,6 +19,8 @@ from rasa_joint_slu.data.frames import Array, Context, IntentDomains
 _PSEUDO_TURNS = 8
 # Stories leave out most of what users do. This share is kept for it, however many there are.
 _UNSCRIPTED = 0.3
+# An intent's openings count up to this. Authors begin every story with a greeting; users do not.
+_MOST_OPENINGS = 2
 # The share of answers after a form's question, which stories skip.
 _ANSWERED = 0.7
 # Without stories: the share of requests that stay in the domain, and of those that go on with
@@ -39,6 +41,8 @@ class Counts:
     """Requests that `stay` in the domain or `switch`, and that `repeat` the last or `change` it."""
     answers: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     """By form and slot, the intents that answer the question."""
+    openers: Mapping[str, int] = field(default_factory=dict)
+    """How many stories and rules each intent begins."""
 
 
 class _Expected(NamedTuple):
@@ -58,12 +62,15 @@ class Prior:
         self._requests = self._homes < shared
         self.base = _normalised(self._vector(counts.shares) + 1e-9)
         overall = self._counted(ANY_ACTION, _Expected(self.base, _STAY, _REPEAT))
-        mixed = _UNSCRIPTED * self.base + (1 - _UNSCRIPTED) * overall.shares
-        self._overall = overall._replace(shares=mixed)
+        self._overall = overall._replace(shares=self._with_unscripted(overall.shares))
+        openers = np.minimum(self._vector(counts.openers), _MOST_OPENINGS)
+        self._opening = self._with_unscripted(_normalised(openers + _PSEUDO_TURNS * self.base))
         self._after = lru_cache(1024)(self._expected)
 
     def shares(self, context: Context) -> Array:
         """The probability of each of `intents`, before the message is read."""
+        if context.opening:
+            return self._opening
         shares, stay, repeat = self._after(context.action, context.slot)
         if not context.domains:
             return shares
@@ -78,6 +85,10 @@ class Prior:
         moved += (1 - stay) * _normalised(requests * (1 - inside))
         expected: Array = shares - requests + requests.sum() * _normalised(moved)
         return expected
+
+    def _with_unscripted(self, shares: Array) -> Array:
+        mixed: Array = _UNSCRIPTED * self.base + (1 - _UNSCRIPTED) * shares
+        return mixed
 
     def _expected(self, action: str | None, slot: str | None) -> _Expected:
         expected = self._counted(action, self._overall) if action else self._overall

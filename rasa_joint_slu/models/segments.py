@@ -14,7 +14,7 @@ GOES_ON, BEGINS, BETWEEN = range(len(CUTS))
 # Each part is read again, so a long text stays whole.
 _MOST_PARTS = 6
 # A cut need not be likely, since its parts must be understood to count.
-_LIKELY_CUT = _LIKELY_GAP = 0.3
+_LIKELY_CUT = _LIKELY_GAP = 0.15
 _UNDERSTOOD = 0.65
 
 

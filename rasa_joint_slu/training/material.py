@@ -69,7 +69,7 @@ class Material:
 def gather(dataset: Dataset, stories: Walk, settings: Settings) -> Material:
     random = Random(settings.schedule.seed)
     questions = dataset.dialogues.questions if "slot" in settings.context else ()
-    stories = stories if settings.context else stories._replace(turns=[])
+    stories = stories if settings.context else stories._replace(turns=[], openers=())
     answering = answering_intents(dataset.examples, dataset.dialogues.questions, stories.starters)
     held = hold_out(dataset.examples, stories.turns, settings.held_out, random)
     own = [*dataset.examples, *missing_answers(questions, dataset.examples, answering)]

@@ -153,7 +153,8 @@ class _Planner:
         for example, share in zip(self._own, material.shares.tolist(), strict=False):
             usual[example.intent or ""] += share
         domains = self._dataset.domains
-        counts = prior.count(usual, turns, material.questions, domains, material.answering)
+        stories = material.stories._replace(turns=turns)
+        counts = prior.count(usual, stories, material.questions, domains, material.answering)
         return Stage(steps, batches.stream(shares > 0, contexts), shares, counts)
 
     def _histories(self, turns: list[Turn]) -> Histories:

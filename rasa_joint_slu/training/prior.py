@@ -5,20 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rasa_joint_slu.data.dialogues import Question
 from rasa_joint_slu.data.frames import IntentDomains
-from rasa_joint_slu.data.stories import Turn
+from rasa_joint_slu.data.stories import Walk
 from rasa_joint_slu.models.prior import ANY_ACTION, Counts
 
 
 def count(
     shares: Mapping[str, float],
-    turns: Iterable[Turn],
+    stories: Walk,
     questions: Iterable[Question],
     domains: IntentDomains,
     answering: Sequence[str],
 ) -> Counts:
     intents: dict[str, Counter[str]] = defaultdict(Counter)
     moves: dict[str, Counter[str]] = defaultdict(Counter)
-    for now, (intent, *_), _ in turns:
+    for now, (intent, *_), _ in stories.turns:
         if not intent or intent not in domains:
             continue
         found = []
@@ -38,4 +38,5 @@ def count(
         with_values = (question.entity_intents or answering) if question.entities else ()
         named = {*question.intents, *with_values} - set(question.refused)
         answers[question.form][question.slot] = sorted(named & domains.keys())
-    return Counts(shares, dict(intents), dict(moves), dict(answers))
+    openers = Counter(intent for intent in stories.openers if intent in domains)
+    return Counts(shares, dict(intents), dict(moves), dict(answers), openers)

@@ -2,8 +2,6 @@
 
 import warnings
 
-import pytest
-
 from tests.components.project import LINEAR, NLU, Json, Project, tagger
 
 GLOSSARY = """

@@ -200,3 +200,10 @@ def test_turn_10000_costs_what_turn_2_does() -> None:
 
 def test_an_endless_run_of_fallbacks_is_not_read_to_its_start() -> None:
     assert touched(turn(FALLBACK) * 10_000) == MOST_EVENTS
+
+
+def test_only_a_conversations_first_message_opens_it() -> None:
+    assert context().opening
+    assert context(*WEATHER, SessionStarted()).opening
+    assert not context(*WEATHER).opening
+    assert not read_context(DialogueStateTracker("alone", []), RECALL).opening

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from rasa.core.agent import Agent
+from rasa.core.channels import UserMessage
 from rasa.shared.core.events import ActionExecuted, ActiveLoop, BotUttered, SlotSet, UserUttered
 from rasa.shared.nlu.training_data.message import Message
 
@@ -135,3 +136,15 @@ def test_a_beginning_that_conversations_share_is_parsed_once_and_still_heard(mod
 def test_the_domains_of_a_model_in_the_first_stored_format_are_read():
     [old] = load_models([Path(__file__).parents[1] / "stored/format-1.tar.gz"])
     assert old.labels.intents == {"fly": "travel", "rain": "weather", "inform": None}
+
+
+def test_a_single_message_is_parsed_alone_and_a_storys_first_as_an_opening(model):
+    def confidence(conversation, history=History.PREDICTED):
+        (outcome,) = replay(model.processor, [conversation], {}, history).outcomes
+        return outcome.prediction.confidence
+
+    story = Conversation("test", (Turn("Friday rain", "inform"),))
+    alone = asyncio.run(model.processor.parse_message(UserMessage("Friday rain")))
+    (best, *_) = (one for one in alone["intent_ranking"] if one["name"] != "nlu_fallback")
+    assert confidence(replace(story, from_start=False)) == best["confidence"]
+    assert confidence(story, History.NONE) == best["confidence"] != confidence(story)

@@ -19,8 +19,9 @@ QUESTIONS = [
 
 
 def expected(context, passages=()):
-    turns = walk(passages, DOMAINS).turns
-    prior = Prior(count(dict.fromkeys(DOMAINS, 1), turns, QUESTIONS, DOMAINS, ["inform"]), DOMAINS)
+    stories = walk(passages, DOMAINS)
+    counts = count(dict.fromkeys(DOMAINS, 1), stories, QUESTIONS, DOMAINS, ["inform"])
+    prior = Prior(counts, DOMAINS)
     shares = prior.shares(context)
     assert shares.sum() == pytest.approx(1)
     return dict(zip(prior.intents, shares, strict=True))
@@ -31,6 +32,14 @@ def test_one_story_counts_for_little_and_many_for_much():
     one, many = (expected(after, [CONFIRMED] * n)["yes"] for n in (1, 100))
     assert 0.2 < one < 0.4
     assert many > 0.9
+
+
+def test_a_conversation_opens_as_the_stories_do_however_many_are_alike():
+    opening = Context(opening=True)
+    few, many = (expected(opening, [CONFIRMED] * n) for n in (2, 100))
+    assert few == many
+    assert few["book"] > 0.2 > few["yes"] > 0.15
+    assert expected(opening) == pytest.approx(dict.fromkeys(DOMAINS, 0.2))
 
 
 def test_an_intent_that_no_story_has_stays_possible():
