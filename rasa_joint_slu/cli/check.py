@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rasa_joint_slu.diagnostics.findings import Finding
 
 FAILED = 1
+DOMAINS = "domain.yml", "domain"
 SHOWN_OF_A_KIND, SHOWN_RELATED = 10, 4
 
 
@@ -38,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--domain",
         type=Path,
         metavar="PATH",
-        help="for the forms' questions (default: the domain beside the data, if there is one)",
+        help="for the forms' questions (default: the domain beside the data, or else here)",
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="write check.json there")
     parser.add_argument("--strict", action="store_true", help="exit with 1 on a certain fault")
@@ -47,7 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     data = arguments.data or [Path("data")]
     config = arguments.config or _existing(Path("config.yml"))
-    domain = arguments.domain or _existing(data[0].parent / "domain.yml", data[0].parent / "domain")
+    folders = data[0].parent, Path()
+    domain = arguments.domain or _existing(*(one / name for one in folders for name in DOMAINS))
     require_existing("--data", data)
     require_existing("--config", filter(None, [config]))
     require_existing("--domain", filter(None, [domain]))

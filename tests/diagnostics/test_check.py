@@ -107,6 +107,11 @@ def test_each_fault_is_found_at_its_line_and_the_certain_ones_lead(check, line_e
     ]
 
 
+def test_the_forms_are_checked_for_one_file_of_the_bot(check):
+    found = check({"data/nlu.yml": FAULTY, "domain.yml": DOMAIN}, "--data", "data/nlu.yml")
+    assert "unanswerable" in {one["kind"] for one in found}
+
+
 def test_the_config_leaves_types_to_other_extractors(check):
     config = """
 pipeline:
