@@ -47,7 +47,9 @@ SETTINGS = {
     "Intents' names and follow-ups": _without("names", "follow-ups"),
     "Phrases of yes, no and courtesy": _without("phrases"),
     "Joined examples": _without("courtesy", "short replies", "two requests", "two values"),
-    "Negated requests and values": _without("negated requests", "opposites", "negated values"),
+    "Negated requests, questions and values": _without(
+        "negated requests", "opposites", "negative questions", "negated values"
+    ),
     "Bare answers, quotations, possessives": _without("bare answers", "quotations", "possessives"),
     "Gibberish and asides": _without("noise", "asides"),
 }

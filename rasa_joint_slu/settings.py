@@ -113,6 +113,7 @@ DRAWN_EXAMPLES = {
     "two values": 0.02,
     "negated requests": 0.06,
     "opposites": 0.15,
+    "negative questions": 0.04,
     "quotations": 0.05,
     "possessives": 0.02,
     "negated values": 0.09,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+CLAUSE_ENDS = frozenset(",.;!?")
 # These scripts put no space between words or, like Korean, none before a particle.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[\p{{L}}--{_UNSPACED}]"

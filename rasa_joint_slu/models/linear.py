@@ -13,13 +13,13 @@ from rasa_joint_slu.data.frames import Array
 from rasa_joint_slu.features import lexical
 from rasa_joint_slu.features.featurizer import Text
 from rasa_joint_slu.features.gazetteer import NEGATOR
+from rasa_joint_slu.features.tokens import CLAUSE_ENDS
 
 _LONGEST_GRAM = 5
 BIAS = 0.3
 # Each part of a row has a fixed length: words, pairs of words, character n-grams, negated words.
 _LENGTHS = np.array([0.5, 0.45, 0.75, 0.7, BIAS])
 _PARTS = np.arange(len(_LENGTHS))
-_CLAUSE_ENDS = frozenset(",.;!?")
 
 Terms = Sequence[Sequence[str]]
 
@@ -95,7 +95,7 @@ def terms_of(text: Text) -> Terms:
 def _negated(text: Text) -> Iterator[str]:
     """The words of each clause that has a negator. A sum of words alone cannot turn a meaning."""
     negators = {span.start for span, label in text.matches if label == NEGATOR}
-    clauses = groupby(enumerate(text.tokens), lambda pair: pair[1].word in _CLAUSE_ENDS)
+    clauses = groupby(enumerate(text.tokens), lambda pair: pair[1].word in CLAUSE_ENDS)
     for _, clause in clauses if negators else ():
         words = {at: token.word for at, token in clause}
         if not negators.isdisjoint(words):

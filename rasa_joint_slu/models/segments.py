@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from rasa_joint_slu.data.frames import Array, Entity, IntentSpan
 from rasa_joint_slu.features.featurizer import Text
+from rasa_joint_slu.features.gazetteer import NEGATOR
+from rasa_joint_slu.features.tokens import CLAUSE_ENDS
 from rasa_joint_slu.models.evidence import Evidence, softmax
 from rasa_joint_slu.models.intents import IntentLabels
 
@@ -15,6 +17,8 @@ GOES_ON, BEGINS, BETWEEN = range(len(CUTS))
 _MOST_PARTS = 6
 # A cut need not be likely, since its parts must be understood to count.
 _LIKELY_CUT = _LIKELY_GAP = 0.15
+# But "don't" and "cancel my order" are both understood, and together mean the opposite.
+_SURE_CUT = 0.8
 _UNDERSTOOD = 0.65
 
 
@@ -43,7 +47,9 @@ def spans(text: Text, scores: Array, entities: Sequence[Entity]) -> list[tuple[i
     cuts = [
         at
         for at in begins.nonzero()[0].tolist()
-        if at and not any(one.start < tokens[at].start < one.end for one in entities)
+        if at
+        and not any(one.start < tokens[at].start < one.end for one in entities)
+        and (shares[at, BEGINS] > _SURE_CUT or not _is_negated(text, at))
     ]
     if not 0 < len(cuts) < _MOST_PARTS:
         return []
@@ -53,6 +59,16 @@ def spans(text: Text, scores: Array, entities: Sequence[Entity]) -> list[tuple[i
             stop -= 1
         found.append((tokens[first].start, tokens[stop - 1].end))
     return found
+
+
+def _is_negated(text: Text, at: int) -> bool:
+    """Whether a negator stands before this token in its clause."""
+    return any(
+        label == NEGATOR
+        and span.start < at
+        and CLAUSE_ENDS.isdisjoint(token.word for token in text.tokens[span.stop : at])
+        for span, label in text.matches
+    )
 
 
 def choose(
@@ -75,6 +91,9 @@ def choose(
     main = named or entire
     if requests and (main is entire or main.span.name in labels.minor):
         main = max(requests, key=lambda one: one.span.confidence)
+        is_request = entire.span.name not in (*labels.minor, *labels.answering)
+        if is_request and entire.span.confidence > main.span.confidence:
+            return whole, [entire.span]  # A part that says something else has lost its sense.
     if main is named and entire.span.confidence > main.span.confidence:
         span = main.span
         main = _Found(whole, IntentSpan(span.name, span.start, span.end, entire.span.confidence))

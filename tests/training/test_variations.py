@@ -108,6 +108,21 @@ def test_a_rejected_value_has_the_role_negated_or_else_the_bots_own(made):
     assert roles(varied(own).examples["negated values"]) == {"with", "without"}
 
 
+@pytest.mark.parametrize(
+    ("language", "asked", "negative"),
+    [
+        ("en", "is the [zoo](place) open", "isn't the zoo open"),
+        ("de", "gibt es einen [Zoo](place)", "gibt es nicht einen Zoo"),
+        ("fr", "peux-tu trouver le [zoo](place)", "ne peux-tu pas trouver le zoo"),
+        ("es", "¿hay un [zoo](place)?", "¿no hay un zoo?"),
+    ],
+)
+def test_a_negative_question_turns_nothing_down(language, asked, negative):
+    (made,) = varied({"ask": asked}, language).examples["negative questions"]
+    assert (made.text, made.intent) == (negative, "ask")
+    assert [(made.text[e.start : e.end].lower(), e.role) for e in made.entities] == [("zoo", None)]
+
+
 def test_every_value_stays_under_its_annotation(made):
     kinds = ("courtesy", "two requests", "two values", "negated values", "possessives")
     examples = [one for kind in kinds for one in made[kind]]

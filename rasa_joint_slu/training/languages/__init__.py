@@ -32,6 +32,8 @@ class Language:
     negators: Sequence[str] = ()
     negations: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Patterns that find a request's opening or verb, each with its negated replacements."""
+    negative_questions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Patterns that find a question's opening, each with negated ones that ask the same."""
     antonyms: Sequence[str] = ()
     """Pairs like `off on`: the word that turns something off, and the one that turns it on."""
     rejections: Sequence[str] = ()

@@ -34,6 +34,8 @@ negations:
   '\b(mich|mir) ': \1 nicht | \1 bitte nicht
   '^(?!ich |w|ist |sind |hab|hat |gibt |kann |können )(?=.*\b(?:mein|die|das|den))(.+ )(?=\w+ieren\W*$)': \1nicht | \1bitte nicht
   '^((?:bitte )?(?!ich |wie |habe |haben )\w+(?:e|en Sie) (?:bitte )?(?:meine?n?|die|das|den) \w+)\b ?': \1 nicht | \1 bitte nicht
+negative_questions:
+  '^(gibt es|wird es|ist es|kannst du|können Sie|habe ich|kann ich) ': \1 nicht
 antonyms: aus an | ausschalten einschalten | abbestellen bestellen | deaktivieren aktivieren | abmelden anmelden
 rejections: >
   {kept}, nicht {rejected} | {kept} und nicht {rejected} | {kept}, aber nicht {rejected} | {kept}, kein {rejected} |

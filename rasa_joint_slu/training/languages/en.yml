@@ -48,6 +48,11 @@ negations:
   : >
     don't | dont | do not | please don't | please do not | no need to | I don't want to | I don't want you to |
     I never asked to
+negative_questions:
+  '^(is|are|was|do|does|did|has|have|could|would|should) ': \1n't
+  '^(?:can|could|will|would) you ': can't you | couldn't you | won't you
+  '^will ': won't
+  '^((?:is|will|does) (?:it|there)|(?:am|do|have) i) ': \1 not
 antonyms: off on | disable enable | deactivate activate | unsubscribe subscribe | stop start | unlock lock
 rejections: >
   {kept}, not {rejected} | {kept} not {rejected} | {kept} and not {rejected} | {kept} but not {rejected} |

@@ -26,6 +26,8 @@ negations:
   '^(?:puedes|puede|podrías|podría|puedo) ': no hace falta | no quiero | no es necesario
   '^(?=\w+[aei]r (?:mi|el|la|los|las|un))': no | no quiero | no hace falta | no necesito
   '^(?!una |hola |para )(\w{3,})a (?=mi|el|la|los|las|un)': no \1es | por favor no \1es | no \1e
+negative_questions:
+  '^¿(puedes|podrías|puede|hay|está|va a) ': ¿no \1
 antonyms: desactivar activar | desactiva activa | apagar encender | apaga enciende | desbloquear bloquear
 rejections: >
   {kept}, no {rejected} | {kept} y no {rejected} | {kept} pero no {rejected} | no {rejected}, {kept} |

@@ -32,6 +32,8 @@ negations:
   '^([aeiouéh]\w+e[zs]?) (?=m|l|un)': n'\1 pas | surtout n'\1 pas
   '^(?!que|comme|une|je )([^aeiouéh]\w+ez?) (?=m|l|un)': ne \1 pas | surtout ne \1 pas
   '^(?=\w+[ei]r (?:m|l|un))': ne pas | je ne veux pas | pas besoin de | je ne souhaite plus
+negative_questions:
+  '^(peux-tu|pouvez-vous|pourriez-vous|fait-il|va-t-il) ': ne \1 pas
 antonyms: désactiver activer | désactive active | éteindre allumer | éteins allume | désabonner abonner
 rejections: >
   {kept}, pas {rejected} | {kept} et pas {rejected} | {kept} mais pas {rejected} | {kept} et non {rejected} |

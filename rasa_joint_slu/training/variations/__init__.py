@@ -109,6 +109,7 @@ def _makers(
         "two values": repeated(lambda: joins.two_values(values)),
         "opposites": lambda _: negated()[0],
         "negated requests": lambda _: negated()[1],
+        "negative questions": lambda _: negations.questions(requests),
         "negated values": lambda count: negations.values(values, answering, 2 * count),
         "quotations": lambda count: quotations(short, values, count, random),
         "possessives": lambda _: possessives(short, values, language, random),

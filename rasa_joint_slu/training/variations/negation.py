@@ -23,9 +23,6 @@ class Negations:
         self._language, self._random = language, random
         either = "|".join(map(re.escape, language.negators)) or "(?!)"
         self._negator = re.compile(rf"\b(?:{either})\b", re.IGNORECASE)
-        self._rules = [
-            (re.compile(one, re.IGNORECASE), row) for one, row in language.negations.items()
-        ]
         self._totals = Counter(one.label for one in examples)
         self._negated = [one for one in examples if self._is_negated(one.text)]
 
@@ -41,11 +38,17 @@ class Negations:
         for request in [*requests] * _TRIES:
             other = opposites.get(request.label)
             plain = negated[request.label] < _OFTEN * self._totals[request.label]
-            if (other or plain) and (made := self._negate(request)):
+            if (other or plain) and (made := self._negate(request, self._language.negations)):
                 target = other or Example("", None)
                 made = replace(made, intent=target.intent, response_key=target.response_key)
                 (opposed if other else refused).append(replace(made, annotated=False))
         return list(dict.fromkeys(opposed)), list(dict.fromkeys(refused))
+
+    def questions(self, requests: Sequence[Example]) -> list[Example]:
+        """Negative questions, such as "isn't the zoo open", which turn no value down."""
+        rules = self._language.negative_questions
+        made = (self._negate(one, rules) for one in requests if one.entities)
+        return list(filter(None, made))
 
     def values(self, values: Values, answering: Sequence[str], count: int) -> list[Example]:
         """Sentences that turn a value down. A type that the bot negates itself keeps its way."""
@@ -81,8 +84,9 @@ class Negations:
     def _is_negated(self, text: str) -> bool:
         return bool(self._negator.search(text.replace("’", "'")))
 
-    def _negate(self, request: Example) -> Example | None:
-        found = [(match, row) for rule, row in self._rules if (match := rule.search(request.text))]
+    def _negate(self, request: Example, rules: Mapping[str, Sequence[str]]) -> Example | None:
+        matches = ((re.search(one, request.text, re.IGNORECASE), row) for one, row in rules.items())
+        found = [(match, row) for match, row in matches if match]
         if not found or self._is_negated(request.text):
             return None
         match, replacements = self._random.choice(found)
