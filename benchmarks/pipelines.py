@@ -30,7 +30,6 @@ DIET: Pipeline = [
     {"name": "DIETClassifier", **_TRANSFORMER},
     SYNONYMS,
 ]
-DIET_WITH_SELECTOR: Pipeline = [*DIET, {"name": "ResponseSelector", **_TRANSFORMER}]
 
 
 def tagger(**options: Any) -> Pipeline:
