@@ -57,7 +57,7 @@ def skip_replanning(component: type) -> None:
     """Spare bots with this component two things that Rasa works out anew for every message.
 
     Dask plans the order of the nodes, and `Domain.is_empty` builds a domain to compare with.
-    Together they take a quarter of a parse.
+    Together they take a quarter of a parse. The second is replaced for the whole process.
     """
     planned, nothing = DaskGraphRunner.run, Domain.empty().as_dict()
 

@@ -33,7 +33,7 @@ def crf_loss(scores: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
 def _paths(emitted: Array, mask: Array) -> tuple[Array, Array]:
     """By how much each token multiplies the sum of all paths, and each tag's share of that sum.
 
-    This is the forward-backward algorithm. A loop in TensorFlow takes ten times as long over it.
+    This is the forward-backward algorithm. Its small steps are quicker here than in TensorFlow.
     """
     emitted = emitted.transpose(0, 2, 1)  # (tokens, tags, batch)
     outside = emitted[:, :1] + 1 - mask[:, None]  # Padding is O.
